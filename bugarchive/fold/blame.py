@@ -2,7 +2,7 @@
 
 import re
 
-from bugarchive.gcc.roles import Mention, Role, mentions_in_comment
+from bugarchive.gcc.roles import RevisionMention, Role, mentions_in_comment
 
 PR = r"(?:PR|bug)\ ?\#?(?:[\w+-]{1,25}/)?"
 HISTORY_OF_A_BUG = re.compile(
@@ -17,7 +17,7 @@ HISTORY_OF_A_BUG = re.compile(
 )
 
 
-def blames_another_bug(mention: Mention, number: int) -> bool:
+def blames_another_bug(mention: RevisionMention, number: int) -> bool:
     """True if the blame is gone once its sentence is read without the other bug's part."""
 
     def unless_ours(history: re.Match[str]) -> str:

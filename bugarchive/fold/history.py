@@ -13,8 +13,8 @@ from bugarchive.fold.news import EventFact, Marks, NewsReader
 from bugarchive.fold.revisions import RevisionFacts
 from bugarchive.fold.state import State, is_open, items_of, resolution_of
 from bugarchive.fold.timeline import Timeline
-from bugarchive.gcc.failures import kind_rank
 from bugarchive.gcc.markers import find_marker
+from bugarchive.gcc.priorities import kind_rank
 from bugarchive.gcc.revisions import Revision
 
 # Later than any date. What only undated mail tells holds from here on: it is in no week.

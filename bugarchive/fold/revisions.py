@@ -11,9 +11,9 @@ from bugarchive.fold.state import MAX_VALUE_LENGTH
 from bugarchive.fold.story import Comment
 from bugarchive.fold.timeline import Step, Timeline
 from bugarchive.gcc.blocks import Kind
-from bugarchive.gcc.commits import Commit, read_commit
+from bugarchive.gcc.commits import CommitNotice, read_commit
 from bugarchive.gcc.revisions import Revision
-from bugarchive.gcc.roles import Mention, Role, mentions_in_comment, mentions_in_summary
+from bugarchive.gcc.roles import RevisionMention, Role, mentions_in_comment, mentions_in_summary
 
 # Git's shortest usual abbreviation. A shorter hash identifies nothing without its name.
 HASH_PREFIX_LENGTH = 7
@@ -125,7 +125,7 @@ class _Reader:
             for mention in mentions_in_summary(summary, need_hash=self.need_hash)
         ]
 
-    def note(self, mentions: Iterable[Mention], comment: Comment) -> None:
+    def note(self, mentions: Iterable[RevisionMention], comment: Comment) -> None:
         for mention in mentions:
             if mention.role == Role.CAUSED and not self.can_be_culprit(mention):
                 mention = _merely_mentioned(mention)
@@ -140,12 +140,12 @@ class _Reader:
                     if not blame.revision.is_same(mention.revision)
                 ]
 
-    def can_be_culprit(self, mention: Mention) -> bool:
+    def can_be_culprit(self, mention: RevisionMention) -> bool:
         """What a fix breaks is often told on the bug that it fixed, which is older than it."""
         is_own_fix = any(c.is_fix and c.revision.is_same(mention.revision) for c in self.commits)
         return not is_own_fix and not blames_another_bug(mention, self.number)
 
-    def read_commit(self, commit: Commit, comment: Comment) -> None:
+    def read_commit(self, commit: CommitNotice, comment: Comment) -> None:
         # Another project's Subversion numbers are not GCC's.
         if self.need_hash and not (commit.revision and commit.revision.name):
             return
@@ -190,15 +190,15 @@ class _Reader:
         return tuple(claims.values())
 
 
-def _posted_in(comment: Comment) -> Commit | None:
+def _posted_in(comment: Comment) -> CommitNotice | None:
     """A commit in a description was pasted there by the reporter, most often as the culprit."""
     is_commit = comment.number != 0 and any(block.kind == Kind.COMMIT for block in comment.blocks)
     return read_commit(comment.text) if is_commit else None
 
 
-def _claim(mention: Mention, anchor: str, date: datetime | None) -> Claim:
+def _claim(mention: RevisionMention, anchor: str, date: datetime | None) -> Claim:
     return Claim(mention.revision, anchor, date, mention.role, mention.evidence, mention.bound)
 
 
-def _merely_mentioned(mention: Mention) -> Mention:
+def _merely_mentioned(mention: RevisionMention) -> RevisionMention:
     return replace(mention, role=Role.MENTIONED)

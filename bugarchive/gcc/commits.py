@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from bugarchive.gcc.commit_intent import means_to_fix, only_tests
 from bugarchive.gcc.commit_layouts import read_layout
 from bugarchive.gcc.revisions import Revision, Spelling, find_revisions
-from bugarchive.gcc.roles import Mention, Role, mentions_in_comment
+from bugarchive.gcc.roles import RevisionMention, Role, mentions_in_comment
 
 REACH = 100
 LONGEST_SUBJECT = 200
@@ -33,7 +33,7 @@ CHANGELOG_HEADING = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Commit:
+class CommitNotice:
     """`revision` is None for CVS, which numbered files and not commits."""
 
     revision: Revision | None
@@ -44,14 +44,14 @@ class Commit:
     message: str
     picked_from: tuple[Revision, ...] = ()
     reverts: tuple[Revision, ...] = ()
-    mentions: tuple[Mention, ...] = ()
+    mentions: tuple[RevisionMention, ...] = ()
 
     def fixes(self, bug_number: int) -> bool:
         """False if it names the bug in passing, only tests it, or takes back its fix."""
         return means_to_fix(self.subject, self.message, bug_number)
 
 
-def read_commit(comment_text: str) -> Commit | None:
+def read_commit(comment_text: str) -> CommitNotice | None:
     posted = read_layout(comment_text)
     if posted is None:
         return None
@@ -60,10 +60,10 @@ def read_commit(comment_text: str) -> Commit | None:
     picked_from = _introduced_by(PICKED, message, spellings)
     reverts = _introduced_by(REVERTED, message, spellings)
     accounted_for = [*picked_from, *reverts, *filter(None, [posted.revision])]
-    mentions: list[Mention] = []
+    mentions: list[RevisionMention] = []
     if any(not _is_among(spelling.revision, accounted_for) for spelling in spellings):
         mentions = _other_mentions(subject, message, accounted_for)
-    return Commit(
+    return CommitNotice(
         revision=posted.revision,
         branch=posted.branch,
         author_name=posted.author_name,
@@ -94,7 +94,9 @@ def _introduced_by(
     return tuple(dict.fromkeys(spelling.revision for spelling in chosen))
 
 
-def _other_mentions(subject: str, message: str, accounted_for: list[Revision]) -> list[Mention]:
+def _other_mentions(
+    subject: str, message: str, accounted_for: list[Revision]
+) -> list[RevisionMention]:
     # "Fixed by R" is about this bug only where the commit just adds the test for it.
     credits_others = only_tests(subject, message)
     return [

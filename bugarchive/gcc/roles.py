@@ -36,7 +36,7 @@ class Role(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Mention:
+class RevisionMention:
     """`bound` marks an end of a suspected range; `is_cleared` is for "not caused by R"."""
 
     revision: Revision
@@ -53,16 +53,16 @@ class _Reading:
     evidence: str
 
 
-def mentions_in_comment(text: str, *, need_hash: bool = False) -> list[Mention]:
+def mentions_in_comment(text: str, *, need_hash: bool = False) -> list[RevisionMention]:
     """One mention for each revision, in order of first appearance, with its strongest role."""
     return _mentions(text, COMMENT_RULES, need_hash)
 
 
-def mentions_in_summary(summary: str, *, need_hash: bool = False) -> list[Mention]:
+def mentions_in_summary(summary: str, *, need_hash: bool = False) -> list[RevisionMention]:
     return _mentions(summary, SUMMARY_RULES, need_hash)
 
 
-def _mentions(text: str, rules: tuple[Rule, ...], need_hash: bool) -> list[Mention]:
+def _mentions(text: str, rules: tuple[Rule, ...], need_hash: bool) -> list[RevisionMention]:
     spellings = find_revisions(text, need_hash=need_hash)[:MOST_SPELLINGS]
     if not spellings:
         return []
@@ -70,7 +70,7 @@ def _mentions(text: str, rules: tuple[Rule, ...], need_hash: bool) -> list[Menti
     good, bad = _suspected_range(readings)
     roles = {Verdict.BLAMED: Role.CAUSED, Verdict.FIXED: Role.FIXED}
     return [
-        Mention(
+        RevisionMention(
             reading.revision,
             roles.get(reading.verdict, Role.MENTIONED),
             reading.evidence,

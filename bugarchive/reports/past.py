@@ -12,7 +12,7 @@ from bugarchive.archive.caching import until_archive_changes
 from bugarchive.archive.keys import NUMBER_BITS, bug_key, number_of
 from bugarchive.archive.models import Bug, Span
 from bugarchive.fold.history import SpanFact, unpack_branches
-from bugarchive.gcc.failures import KIND_NAMES
+from bugarchive.gcc.priorities import KIND_NAMES
 
 PRIORITIES = ("P1", "P2", "P3", "P4", "P5")
 OTHER_PRIORITY = "other"
