@@ -27,7 +27,12 @@ django.setup()
 from bugarchive.archive.models import Crash as Row  # noqa: E402
 from bugarchive.gcc.crashes import Crash, compiler_in, find_crashes  # noqa: E402
 from bugarchive.gcc.crashes.translations import translations  # noqa: E402
-from bugarchive.search.matching import LogMatch, Verdict, match_log, top_crash_sites  # noqa: E402
+from bugarchive.matching import (  # noqa: E402
+    LogMatch,
+    Verdict,
+    match_log,
+    top_crash_sites,
+)
 from tests.gcc.crashes.samples import DAMAGE  # noqa: E402
 
 Record = dict[str, Any]

@@ -13,7 +13,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import DatabaseError, OperationalError
 
-from bugarchive.archive.setup import prepare_archive
+from bugarchive.archive.storage.setup import prepare_archive
 from bugarchive.errors import UserError
 
 # sysexits.h: an MTA keeps the mail and tries again.

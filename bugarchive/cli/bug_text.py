@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from bugarchive.archive.bug_report import BugReport
 from bugarchive.archive.models import Bug, Crash
-from bugarchive.fold.story import Entry, Story
+from bugarchive.archive.queries.bug_report import BugReport
+from bugarchive.fold.thread import BugThread, ThreadEntry
 
 
 def bug_lines(report: BugReport) -> Iterator[str]:
@@ -12,7 +12,7 @@ def bug_lines(report: BugReport) -> Iterator[str]:
     yield f"Bug {bug.number} ({bug.tracker}): {bug.title}"
     yield ""
     yield from (f"{label + ':':<12}{value}" for label, value in _facts(report) if value)
-    for entry in report.story.entries:
+    for entry in report.thread.entries:
         yield from _entry_lines(entry)
 
 
@@ -40,7 +40,7 @@ def _facts(report: BugReport) -> Iterator[tuple[str, str | None]]:
     yield from (("Crash", _crash(crash)) for crash in report.crashes)
     for related in report.related:
         yield "Related", f"{related.number}: {'; '.join(map(str, related.reasons))}"
-    yield "Missing", _missing(report.story)
+    yield "Missing", _missing(report.thread)
 
 
 def _status(bug: Bug) -> str:
@@ -54,12 +54,12 @@ def _crash(crash: Crash) -> str:
     return f"{crash.message} (pass {crash.pass_name})" if crash.pass_name else crash.message
 
 
-def _missing(story: Story) -> str | None:
-    gaps = [f"{a}-{b}" if a < b else str(a) for a, b in story.missing_comments()]
+def _missing(thread: BugThread) -> str | None:
+    gaps = [f"{a}-{b}" if a < b else str(a) for a, b in thread.missing_comments()]
     return f"comments {', '.join(gaps)}" if gaps else None
 
 
-def _entry_lines(entry: Entry) -> Iterator[str]:
+def _entry_lines(entry: ThreadEntry) -> Iterator[str]:
     number = next((c.number for c in entry.comments), None)
     heading = [
         "Filed" if entry.is_filing else "Change" if number is None else f"Comment {number}",

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from bugarchive.archive.derive import Progress
+from bugarchive.archive.workers import Progress
 
 
 @contextmanager

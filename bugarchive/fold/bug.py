@@ -6,13 +6,13 @@ from datetime import datetime
 from textwrap import shorten
 
 from bugarchive.bugmail.notification import GCC_TRACKER, Field
+from bugarchive.fold.claims import Claim, PostedCommit, fold_revisions
+from bugarchive.fold.copies import ParsedMail
 from bugarchive.fold.crashes import CrashFact, fold_crashes
-from bugarchive.fold.events import Mail
 from bugarchive.fold.history import History, fold_history
 from bugarchive.fold.links import LinkClaim, duplicate_of, fold_links
-from bugarchive.fold.revisions import Claim, PostedCommit, fold_revisions
 from bugarchive.fold.state import is_open, items_of, resolution_of
-from bugarchive.fold.story import MarkerState, Story
+from bugarchive.fold.thread import BugThread, MarkerState
 from bugarchive.fold.timeline import Timeline, build_timeline
 from bugarchive.gcc.blocks import Kind
 from bugarchive.gcc.markers import find_marker
@@ -21,7 +21,7 @@ MAX_TITLE_LENGTH = 120
 
 
 @dataclass(frozen=True, slots=True)
-class Present:
+class BugFields:
     """The bug as it stands. None is unknown, or known to be empty."""
 
     tracker: str
@@ -66,8 +66,8 @@ class MarkedBranch:
 
 @dataclass(frozen=True, slots=True)
 class FoldedBug:
-    present: Present
-    story: Story
+    present: BugFields
+    thread: BugThread
     marked_branches: tuple[MarkedBranch, ...]
     claims: tuple[Claim, ...]
     commits: tuple[PostedCommit, ...]
@@ -76,13 +76,13 @@ class FoldedBug:
     history: History
 
 
-def fold_bug(tracker: str, number: int, mails: Iterable[Mail]) -> FoldedBug:
+def fold_bug(tracker: str, number: int, mails: Iterable[ParsedMail]) -> FoldedBug:
     timeline = build_timeline(mails)
     present = _present(tracker, number, timeline)
     revisions = fold_revisions(timeline, number, is_gcc=tracker == GCC_TRACKER)
     return FoldedBug(
         present=present,
-        story=Story(tuple(step.entry for step in timeline.steps), tuple(_markers(timeline))),
+        thread=BugThread(tuple(step.entry for step in timeline.steps), tuple(_markers(timeline))),
         marked_branches=tuple(
             MarkedBranch(branch, present.is_open, present.priority) for branch in present.branches
         ),
@@ -94,7 +94,7 @@ def fold_bug(tracker: str, number: int, mails: Iterable[Mail]) -> FoldedBug:
     )
 
 
-def _present(tracker: str, number: int, timeline: Timeline) -> Present:
+def _present(tracker: str, number: int, timeline: Timeline) -> BugFields:
     state = timeline.state
     known = {field: value for field, value in state.items() if value}
     marker = find_marker(state.get(Field.SUMMARY, ""))
@@ -102,7 +102,7 @@ def _present(tracker: str, number: int, timeline: Timeline) -> Present:
     # A dependency notice is news of another bug.
     own = [entry for entry in dated if entry.changes or entry.comments or entry.is_filing] or dated
     urls = [step.notification.tracker_url for step in reversed(timeline.steps)]
-    return Present(
+    return BugFields(
         tracker=tracker,
         number=number,
         tracker_url=next(filter(None, urls), None),

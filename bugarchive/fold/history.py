@@ -9,8 +9,8 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from bugarchive.bugmail.notification import Field
+from bugarchive.fold.claims import RevisionFacts
 from bugarchive.fold.news import EventFact, Marks, NewsReader
-from bugarchive.fold.revisions import RevisionFacts
 from bugarchive.fold.state import State, is_open, items_of, resolution_of
 from bugarchive.fold.timeline import Timeline
 from bugarchive.gcc.markers import find_marker

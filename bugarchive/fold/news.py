@@ -7,10 +7,10 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from bugarchive.bugmail.notification import Field
-from bugarchive.fold.housekeeping import LONGEST_NOTICE, branch_said_closed, chore_of
-from bugarchive.fold.revisions import RevisionFacts
+from bugarchive.fold.claims import RevisionFacts
+from bugarchive.fold.scripted_edits import LONGEST_NOTICE, branch_said_closed, scripted_edit_of
 from bugarchive.fold.state import State, is_open, resolution_of
-from bugarchive.fold.story import Entry
+from bugarchive.fold.thread import ThreadEntry
 from bugarchive.fold.timeline import Step, Timeline
 from bugarchive.gcc.markers import branch_order
 from bugarchive.gcc.revisions import Revision
@@ -92,7 +92,7 @@ class NewsReader:
     def _branches(self, state: State) -> tuple[str, ...] | None:
         return self._marks[state.get(Field.SUMMARY, "")]
 
-    def _commit_news(self, entry: Entry) -> News:
+    def _commit_news(self, entry: ThreadEntry) -> News:
         posted = (self._commits.get(comment.anchor) for comment in entry.comments)
         fixes = {commit.branch for commit in posted if commit and commit.is_fix}
         self._committed_to |= fixes
@@ -111,7 +111,7 @@ class NewsReader:
         return news
 
     def _dropped_as_fixed(
-        self, entry: Entry, before: tuple[str, ...], after: tuple[str, ...]
+        self, entry: ThreadEntry, before: tuple[str, ...], after: tuple[str, ...]
     ) -> list[str]:
         """Fixes reach the newest branch first, while it is the oldest that gets closed."""
         dropped = [branch for branch in before if branch not in after] if after else []
@@ -152,16 +152,16 @@ def _change_of_state(before: State, after: State) -> News:
     return News.REOPENED if is_open(before) is False and is_open(after) else News(0)
 
 
-def _said(entry: Entry) -> str:
+def _said(entry: ThreadEntry) -> str:
     return "\n".join(comment.text for comment in entry.comments)
 
 
-def _event(entry: Entry, second: int, news: News, detail: str) -> EventFact:
+def _event(entry: ThreadEntry, second: int, news: News, detail: str) -> EventFact:
     # A dependency notice is news of another bug.
     is_own = bool(entry.is_filing or entry.changes or entry.comments)
     if news or not is_own:
         return EventFact(second, news.value, is_own, None, None, detail)
-    if chore := chore_of(entry):
+    if chore := scripted_edit_of(entry):
         return EventFact(second, 0, False, chore.kind.value, None, chore.subject)
     if entry.is_filing or not entry.who or len(said := _said(entry)) > LONGEST_NOTICE:
         return EventFact(second, 0, True, None, None, "")

@@ -7,10 +7,10 @@ from functools import reduce
 from itertools import accumulate, count
 
 from bugarchive.bugmail.notification import Field, Notification
-from bugarchive.fold.events import Event, Mail, merge_copies
+from bugarchive.fold.copies import MergedMail, ParsedMail, merge_copies
 from bugarchive.fold.order import in_order
 from bugarchive.fold.state import State, state_after, state_before
-from bugarchive.fold.story import Comment, Entry
+from bugarchive.fold.thread import ThreadComment, ThreadEntry
 from bugarchive.gcc.blocks import split_blocks
 
 
@@ -18,7 +18,7 @@ from bugarchive.gcc.blocks import split_blocks
 class Step:
     """A dated step's states come from dated mail alone, an undated step's from undated mail."""
 
-    entry: Entry
+    entry: ThreadEntry
     notification: Notification
     before: State
     after: State
@@ -35,11 +35,11 @@ class Timeline:
         return [step for step in self.steps if step.entry.date]
 
     @property
-    def comments(self) -> list[Comment]:
+    def comments(self) -> list[ThreadComment]:
         return [comment for step in self.steps for comment in step.entry.comments]
 
 
-def build_timeline(mails: Iterable[Mail]) -> Timeline:
+def build_timeline(mails: Iterable[ParsedMail]) -> Timeline:
     events = merge_copies(mails)
     teller = _Teller()
     dated = list(teller.steps([event for event in events if event.notification.date]))
@@ -66,11 +66,11 @@ class _Teller:
         self.told: set[int] = set()
         self.unnumbered = count(1)
 
-    def steps(self, events: list[Event]) -> Iterator[Step]:
+    def steps(self, events: list[MergedMail]) -> Iterator[Step]:
         state: State = {}
         for event, after in in_order(events):
             notification = event.notification
-            entry = Entry(
+            entry = ThreadEntry(
                 date=notification.date,
                 who=notification.who,
                 is_filing=notification.is_new,
@@ -82,7 +82,7 @@ class _Teller:
             yield Step(entry, notification, {**state, **state_before(notification)}, after)
             state = after
 
-    def comments(self, notification: Notification) -> Iterator[Comment]:
+    def comments(self, notification: Notification) -> Iterator[ThreadComment]:
         for comment in notification.comments:
             if comment.number is None:
                 anchor = f"u{next(self.unnumbered)}"
@@ -91,7 +91,7 @@ class _Teller:
             else:
                 anchor = f"c{comment.number}"
                 self.told.add(comment.number)
-            yield Comment(
+            yield ThreadComment(
                 number=comment.number,
                 anchor=anchor,
                 author=comment.author or notification.who,

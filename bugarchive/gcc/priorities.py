@@ -2,6 +2,10 @@
 
 from collections.abc import Collection
 
+PRIORITIES = ("P1", "P2", "P3", "P4", "P5")
+# Release managers count these when they judge a release; P1 alone blocks it.
+SERIOUS_PRIORITIES = PRIORITIES[:3]
+
 # In the order of their weight within one priority.
 KINDS = {
     "wrong-code": "wrong-code",

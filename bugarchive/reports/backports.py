@@ -7,12 +7,12 @@ from django.db.models import Q, QuerySet
 
 from bugarchive.archive.models import Bug, Commit, Span
 from bugarchive.fold.history import FOREVER, unpack_branches
-from bugarchive.reports.fixes import Fix, standing_fixes, unfixed_branches
+from bugarchive.reports.fixes import CommittedFix, standing_fixes, unfixed_branches
 
 
 class Committed(NamedTuple):
     key: int
-    fixes: list[Fix]
+    fixes: list[CommittedFix]
     unfixed: tuple[str, ...]
 
     @property

@@ -5,15 +5,15 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Q, QuerySet
 
-from bugarchive.archive.models import Commit, Mention
-from bugarchive.fold.revisions import Tie
+from bugarchive.archive.models import Commit
+from bugarchive.archive.queries.revision_identity import RevisionIdentities
 from bugarchive.gcc.markers import FIRST_ONE_PART_BRANCH, TRUNK, branch_of_version, branch_order
 from bugarchive.gcc.revisions import Revision
 
 
-class Fix(NamedTuple):
+class CommittedFix(NamedTuple):
     """`branch` is the release that trunk then was, where the commit's name tells, or "trunk".
 
     `revision` is None for CVS, and `author` is "" where only a person said "fixed by".
@@ -29,20 +29,24 @@ def dated_before(end: datetime | None) -> Q:
     return Q(date__lt=end) if end else Q()
 
 
-def standing_fixes(commits: QuerySet[Commit], end: datetime | None) -> dict[int, list[Fix]]:
+def standing_fixes(
+    commits: QuerySet[Commit], end: datetime | None
+) -> dict[int, list[CommittedFix]]:
     """By bug, less those reverted before `end`. With no `end`, undated mail counts too."""
-    reverts = Mention.objects.filter(dated_before(end), tie=Tie.REVERTED)
-    standing = commits.filter(dated_before(end), is_fix=True)
-    for spelling in ("name", "hash_prefix", "svn"):
-        standing = standing.filter(~Exists(reverts.filter(**{spelling: OuterRef(spelling)})))
-    rows = standing.values_list("pk", "bug", "name", "hash", "svn", "branch", "author_address")
-    fixes: dict[int, list[Fix]] = defaultdict(list)
-    for _, key, name, hash_, svn, pushed_to, author in sorted(rows):
+    made = commits.filter(dated_before(end), is_fix=True).order_by("pk")
+    rows = list(made.values_list("bug", "name", "hash", "svn", "branch", "author_address"))
+    revisions = {Revision(name, hash_, svn) for _, name, hash_, svn, _, _ in rows}
+    identities = RevisionIdentities(revisions, end)
+    reverted = identities.reverted_among(revisions)
+    fixes: dict[int, list[CommittedFix]] = defaultdict(list)
+    for key, name, hash_, svn, pushed_to, author in rows:
         revision = Revision(name, hash_, svn) if name or hash_ or svn else None
+        if revision and reverted and identities.fullest(revision).label in reverted:
+            continue
         if pushed_to == TRUNK:
-            fixes[key].append(Fix(revision, release_of(name) or TRUNK, True, author))
+            fixes[key].append(CommittedFix(revision, release_of(name) or TRUNK, True, author))
         elif branch_of_version(pushed_to) == pushed_to:
-            fixes[key].append(Fix(revision, pushed_to, False, author))
+            fixes[key].append(CommittedFix(revision, pushed_to, False, author))
     return dict(fixes)
 
 
@@ -52,7 +56,7 @@ def release_of(name: str | None) -> str | None:
     return str(major) if major >= FIRST_ONE_PART_BRANCH else None
 
 
-def unfixed_branches(marked: Sequence[str], fixes: Iterable[Fix]) -> tuple[str, ...]:
+def unfixed_branches(marked: Sequence[str], fixes: Iterable[CommittedFix]) -> tuple[str, ...]:
     """A commit to trunk also mends every branch that was made after it."""
     left = list(marked)
     for fix in fixes:

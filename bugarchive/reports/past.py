@@ -8,13 +8,12 @@ from typing import Any
 from django.db.models import F, QuerySet
 from django.db.models.lookups import Exact
 
-from bugarchive.archive.caching import until_archive_changes
 from bugarchive.archive.keys import NUMBER_BITS, bug_key, number_of
 from bugarchive.archive.models import Bug, Span
+from bugarchive.archive.queries.caching import until_archive_changes
 from bugarchive.fold.history import SpanFact, unpack_branches
-from bugarchive.gcc.priorities import KIND_NAMES
+from bugarchive.gcc.priorities import KIND_NAMES, PRIORITIES
 
-PRIORITIES = ("P1", "P2", "P3", "P4", "P5")
 OTHER_PRIORITY = "other"
 """Unknown, or on another tracker's scale."""
 PRIORITY_GROUPS = (*PRIORITIES, OTHER_PRIORITY)

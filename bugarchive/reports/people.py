@@ -4,15 +4,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
-from bugarchive.archive.caching import until_archive_changes
-from bugarchive.archive.lookup import NotFound
-from bugarchive.archive.models import Commit, Mention
-from bugarchive.archive.stories import load_stories
+from bugarchive.archive.models import Bug, Commit, Mention
+from bugarchive.archive.queries.caching import until_archive_changes
+from bugarchive.archive.queries.lookup import NotFound
+from bugarchive.archive.queries.revision_identity import RevisionIdentities
+from bugarchive.archive.storage.threads import load_threads
 from bugarchive.bugmail.addresses import disguise, undisguise
 from bugarchive.bugmail.notification import Person
-from bugarchive.fold.revisions import SUMMARY_ANCHOR
+from bugarchive.fold.claims import SUMMARY_ANCHOR
+from bugarchive.gcc.revisions import Revision
 from bugarchive.gcc.roles import Role
 from bugarchive.reports.backports import committed_among, unclosed_bugs
 from bugarchive.reports.past import priority_group
@@ -23,7 +25,7 @@ from bugarchive.search.query import write_term
 
 LONGEST_ADDRESS = 254
 # No table holds names, so they are read from the comments of this many of the person's bugs.
-STORIES_READ = 3
+THREADS_READ = 3
 SEARCHED_ROLES = ("reporter", "commenter", "assignee")
 
 
@@ -63,16 +65,15 @@ def profile_of(typed: str, tracker: str | None = None) -> Profile:
     addresses = [address, *aliases]
     commits = Commit.objects.filter(author_address__in=addresses)
     unclosed = unclosed_bugs(tracker)
-    blames = _blames_of(commits).filter(bug__is_regression=True).exclude(bug__is_open=False)
-    blames = blames.filter(bug__tracker=tracker) if tracker else blames
-    blamed = list(blames.values_list("bug", "bug__priority", "anchor"))
+    revisions = {Revision(*names) for names in commits.values_list("name", "hash", "svn")}
+    blamed = _blames_of(revisions, unclosed.filter(is_regression=True))
     by_summary = {(key, priority) for key, priority, anchor in blamed if anchor == SUMMARY_ANCHOR}
     fixed = committed_among(unclosed.filter(key__in=commits.values("bug")))
     assigned = unclosed.filter(assignee__in=addresses).values_list("key", "priority")
     return Profile(
         person=Person(address, name),
         aliases=aliases,
-        commits=commits.values("name", "hash", "svn").distinct().count(),
+        commits=len(revisions),
         duties={
             Duty.BLAMED: _by_priority(by_summary),
             Duty.BLAMED_IN_COMMENTS: _by_priority({row[:2] for row in blamed} - by_summary),
@@ -83,11 +84,12 @@ def profile_of(typed: str, tracker: str | None = None) -> Profile:
     )
 
 
-def _blames_of(commits: QuerySet[Commit]) -> QuerySet[Mention]:
-    spelled = Q()
-    for spelling in ("name", "hash_prefix", "svn"):
-        spelled |= Q(**{f"{spelling}__in": commits.values(spelling)})
-    return Mention.objects.filter(spelled, role=Role.CAUSED)
+def _blames_of(revisions: set[Revision], bugs: QuerySet[Bug]) -> list[tuple[int, str | None, str]]:
+    """(key, priority, anchor) for each blame of one of `revisions` in one of `bugs`."""
+    blames = Mention.objects.filter(role=Role.CAUSED)
+    found = RevisionIdentities(revisions).mentions_of(revisions, blames)
+    priorities = dict(bugs.filter(key__in={m.bug_id for m in found}).values_list("key", "priority"))
+    return [(m.bug_id, priorities[m.bug_id], m.anchor) for m in found if m.bug_id in priorities]
 
 
 def _by_priority(rows: Iterable[tuple[int, str | None]]) -> list[Finding]:
@@ -125,11 +127,11 @@ def _commit_authors() -> list[Person]:
 def _commenters_near(address: str) -> list[Person]:
     """Who wrote on the latest bugs that the address commented on or committed to."""
     committed = Commit.objects.filter(author_address=address).order_by("-pk")
-    keys = list(committed.values_list("bug", flat=True)[:STORIES_READ])
+    keys = list(committed.values_list("bug", flat=True)[:THREADS_READ])
     try:
-        keys += find_keys(Search(write_term("commenter", address)), STORIES_READ)
+        keys += find_keys(Search(write_term("commenter", address)), THREADS_READ)
     except IndexUnavailable:
         keys += unclosed_bugs(None).filter(assignee=address).values_list("key", flat=True)[:1]
-    entries = (entry for story in load_stories(keys).values() for entry in story.entries)
+    entries = (entry for thread in load_threads(keys).values() for entry in thread.entries)
     people = (p for entry in entries for p in (entry.who, *(c.author for c in entry.comments)))
     return list(dict.fromkeys(filter(None, people)))

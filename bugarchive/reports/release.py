@@ -11,17 +11,16 @@ from enum import StrEnum
 from django.db.models import Exists, Min, OuterRef
 from django.utils import timezone
 
-from bugarchive.archive.caching import until_archive_changes
-from bugarchive.archive.lookup import NotFound
 from bugarchive.archive.models import Event, Mention
+from bugarchive.archive.queries.caching import until_archive_changes
+from bugarchive.archive.queries.lookup import NotFound
 from bugarchive.errors import UserError
 from bugarchive.fold.history import FOREVER, PRESENT
-from bugarchive.fold.housekeeping import previous_branch
+from bugarchive.fold.scripted_edits import previous_branch
 from bugarchive.gcc.markers import branch_of_version, branch_order, find_marker
-from bugarchive.reports.census import BranchCount, Census
-from bugarchive.reports.narrowing import Narrowing
+from bugarchive.gcc.priorities import SERIOUS_PRIORITIES
+from bugarchive.reports.open_regressions import BranchCount, OpenRegressions
 from bugarchive.reports.past import (
-    PRIORITIES,
     PRIORITY_GROUPS,
     MailDates,
     SpanRow,
@@ -32,10 +31,10 @@ from bugarchive.reports.past import (
     stands_at,
     stood_before,
 )
+from bugarchive.reports.past_filter import PastFilter
 from bugarchive.reports.weeks import ONE_WEEK, end_of, moment_of, second_of
 
 BRANCH_NAME = re.compile(r"[0-9.]{1,5}|trunk")
-SERIOUS_PRIORITIES = PRIORITIES[:3]
 UNKNOWN_COMPONENT = "unknown"
 CHART_STEPS = 156
 # Trunk gets about this many commits in its first day or two under a new number.
@@ -140,11 +139,11 @@ def release_status(
 @until_archive_changes
 def branch_counts(tracker: str, day: date | None) -> list[BranchCount]:
     """The branches that have regressions which are not known to be closed."""
-    return census_on(tracker, day).counts()
+    return regressions_on(tracker, day).counts()
 
 
-def census_on(tracker: str, day: date | None) -> Census:
-    return Census(tracker, _end(day), _end(day), Narrowing(""))
+def regressions_on(tracker: str, day: date | None) -> OpenRegressions:
+    return OpenRegressions(tracker, _end(day), _end(day), PastFilter(""))
 
 
 def _end(day: date | None) -> int:

@@ -8,19 +8,19 @@ from typing import NamedTuple
 from django.db.models import Exists, Max, Min, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from bugarchive.archive.caching import until_archive_changes
-from bugarchive.archive.lookup import NotFound
 from bugarchive.archive.models import Bug, Commit, Mention, Span
-from bugarchive.archive.revisions import links_of_bugs
+from bugarchive.archive.queries.caching import until_archive_changes
+from bugarchive.archive.queries.lookup import NotFound
+from bugarchive.archive.queries.revision_links import links_of_bugs
 from bugarchive.fold.history import FOREVER, PRESENT
 from bugarchive.gcc.revisions import Revision
 from bugarchive.gcc.roles import Role
+from bugarchive.matching import likely_duplicates
 from bugarchive.reports.activity import last_activity
 from bugarchive.reports.backports import committed_among, unclosed_bugs
-from bugarchive.reports.fixes import Fix, standing_fixes, unfixed_branches
+from bugarchive.reports.fixes import CommittedFix, standing_fixes, unfixed_branches
 from bugarchive.reports.past import not_closed, priority_group
 from bugarchive.reports.weeks import end_of, moment_of, second_of
-from bugarchive.search.matching import likely_duplicates
 
 THREE_MONTHS = timedelta(days=92)
 EVERY_GROUP = 1_000_000
@@ -42,7 +42,7 @@ class Item:
     bug: Bug
     finding: Finding
     culprits: tuple[Revision, ...]
-    fixes: tuple[Fix, ...]
+    fixes: tuple[CommittedFix, ...]
     unfixed: tuple[str, ...]
     twins: tuple[Bug, ...]
     last_activity: datetime | None

@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, time, timedelta
 
 from django.utils import timezone
 
-from bugarchive.archive.lookup import NotFound
+from bugarchive.archive.queries.lookup import NotFound
 from bugarchive.errors import UserError
 
 WEEK_NAME = re.compile(r"([0-9]{4})-?W([0-9]{1,2})", re.IGNORECASE)

@@ -7,7 +7,13 @@ from bugarchive.gcc.markers import branch_order
 from bugarchive.search.engines.interface import Reader
 from bugarchive.search.index import consult
 from bugarchive.search.query import MAX_LENGTH, UNKNOWN, write_term
-from bugarchive.search.query.fields import FIELDS, Kind, QueryField, field_abbreviated, field_named
+from bugarchive.search.query.fields import (
+    FIELDS,
+    FieldKind,
+    QueryField,
+    field_abbreviated,
+    field_named,
+)
 from bugarchive.search.vocabulary import filter_token, read_token
 
 MAX_SUGGESTIONS = 12
@@ -61,17 +67,19 @@ def _field_names(before: str, start: str) -> list[Suggestion]:
 
 
 def _offered(field: QueryField) -> list[str]:
-    if field.kind is Kind.CHOICE:
+    if field.kind is FieldKind.CHOICE:
         return [*field.choices, *[UNKNOWN] * field.from_mail]
-    if field.kind is Kind.DATE:
+    if field.kind is FieldKind.DATE:
         return list(_DATES)
-    if field.kind not in (Kind.VALUE, Kind.BRANCH, Kind.TARGET):
+    if field.kind not in (FieldKind.VALUE, FieldKind.BRANCH, FieldKind.TARGET):
         return []
     values = consult(lambda reader: known_values(field.name, reader))
-    if field.kind is Kind.BRANCH:
+    if field.kind is FieldKind.BRANCH:
         return sorted(values, key=branch_order, reverse=True)
     return [value for value in values if "@" not in value]
 
 
 def _spelled(field: QueryField, value: str) -> str:
-    return value if field.kind is Kind.DATE else write_term(field.name, value).partition(":")[2]
+    return (
+        value if field.kind is FieldKind.DATE else write_term(field.name, value).partition(":")[2]
+    )

@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from django.db.models.functions import Length
 
 from bugarchive.archive.models import StoredStory
-from bugarchive.archive.stories import unpack_comments
+from bugarchive.archive.storage.threads import unpack_comments
 from bugarchive.bugmail.addresses import hide_addresses
-from bugarchive.fold.story import Comment
+from bugarchive.fold.thread import ThreadComment
 from bugarchive.search.query import Node, Text, leaves
 from bugarchive.search.tokens import fold, parts, spaced_parts
 
 CHARACTERS_BEFORE = 70
 CHARACTERS_AFTER = 150
-# A story that packs to more than this is over a megabyte, and would hold up the whole page.
-MAX_PACKED_STORY = 256_000
+# A thread that packs to more than this is over a megabyte, and would hold up the whole page.
+MAX_PACKED_THREAD = 256_000
 
 _LONGEST_CUT_WORD = 70
 _REST_OF_WORD = re.compile(rf"\S{{0,{_LONGEST_CUT_WORD}}}")
@@ -78,13 +78,13 @@ class Highlighter:
     def excerpts(self, keys: Iterable[int]) -> dict[int, Excerpt]:
         if not self._comment_terms:
             return {}
-        stories = StoredStory.objects.filter(bug__in=list(keys)).alias(size=Length("packed"))
-        rows = stories.filter(size__lte=MAX_PACKED_STORY).values_list("bug", "packed")
+        threads = StoredStory.objects.filter(bug__in=list(keys)).alias(size=Length("packed"))
+        rows = threads.filter(size__lte=MAX_PACKED_THREAD).values_list("bug", "packed")
         found = {key: self._excerpt(unpack_comments(packed)) for key, packed in rows}
         return {key: excerpt for key, excerpt in found.items() if excerpt}
 
-    def _excerpt(self, comments: Iterable[Comment]) -> Excerpt | None:
-        best: tuple[Comment, str, list[Span]] | None = None
+    def _excerpt(self, comments: Iterable[ThreadComment]) -> Excerpt | None:
+        best: tuple[ThreadComment, str, list[Span]] | None = None
         for comment, text in _own_words_then_quotes(comments):
             spans = self._first_spans(text)
             if len(spans) > (len(best[2]) if best else 0):
@@ -104,7 +104,9 @@ class Highlighter:
         return [span for term in likely if (span := next(term.spans(folded, spaced), None))]
 
 
-def _own_words_then_quotes(comments: Iterable[Comment]) -> Iterator[tuple[Comment, str]]:
+def _own_words_then_quotes(
+    comments: Iterable[ThreadComment],
+) -> Iterator[tuple[ThreadComment, str]]:
     quoting = []
     for comment in comments:
         yield comment, (own := comment.own_text())

@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
-from bugarchive.archive.caching import until_archive_changes
 from bugarchive.archive.keys import tracker_host
 from bugarchive.archive.models import Mention
-from bugarchive.archive.revisions import links_of_bugs, links_of_revisions
+from bugarchive.archive.queries.caching import until_archive_changes
+from bugarchive.archive.queries.revision_links import links_of_bugs, links_of_revisions
 from bugarchive.bugmail.addresses import read_identity
-from bugarchive.fold.revisions import Tie
+from bugarchive.fold.claims import CommitRelation
 from bugarchive.gcc.revisions import Revision, parse_revision
 from bugarchive.search.engines.interface import AnyToken, Every, Plan, Reader
 from bugarchive.search.query import UNKNOWN, Filter, QueryError
-from bugarchive.search.query.fields import FIELDS, Kind
+from bugarchive.search.query.fields import FIELDS, FieldKind
 from bugarchive.search.vocabulary import filter_token, name_token
 
 _KINDS = {field.name: field.kind for field in FIELDS}
@@ -22,15 +22,15 @@ _WILDCARDS = re.compile(r"[*?]")
 
 def filter_plan(term: Filter, reader: Reader) -> Plan:
     kind = _KINDS[term.field]
-    if kind is Kind.REVISION:
+    if kind is FieldKind.REVISION:
         return revision_plan(term.field, [_revision(term.field, value) for value in term.values])
     if term.field == "has" and "fix" in term.values:
         return _possession_plan(term.values)
     tokens: set[str] = set()
     for value in term.values:
-        if kind is Kind.PERSON and value != UNKNOWN:
+        if kind is FieldKind.PERSON and value != UNKNOWN:
             tokens.update(_person_tokens(term.field, value, reader))
-        elif kind is Kind.TARGET and value != UNKNOWN:
+        elif kind is FieldKind.TARGET and value != UNKNOWN:
             tokens.update(_target_tokens(value, reader))
         else:
             is_url = term.field == "tracker" and "://" in value
@@ -67,7 +67,7 @@ def _possession_plan(values: tuple[str, ...]) -> Plan:
 
 @until_archive_changes
 def _bugs_with_only_reverted_fixes() -> list[int]:
-    reverted = {mention.revision for mention in Mention.objects.filter(tie=Tie.REVERTED)}
+    reverted = {mention.revision for mention in Mention.objects.filter(tie=CommitRelation.REVERTED)}
     touched = {link.bug_key for link in links_of_revisions(reverted).all}
     return [key for key, links in links_of_bugs(touched).items() if not links.fixed]
 

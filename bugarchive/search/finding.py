@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from bugarchive.archive.models import Bug
+from bugarchive.matching import LogMatch
 from bugarchive.search.engines.interface import Order, Reader
 from bugarchive.search.excerpts import Excerpt, Highlighter, Segment
 from bugarchive.search.facets import Facet, read_facets
 from bugarchive.search.hints import hints_for
 from bugarchive.search.index import consult
+from bugarchive.search.intent import SearchIntent, read_intent
 from bugarchive.search.jumps import names_a_bug
-from bugarchive.search.matching import LogMatch
 from bugarchive.search.plans import plan_of
 from bugarchive.search.query import Node, QueryError
-from bugarchive.search.question import Question, read_question
 from bugarchive.search.vocabulary import DATED, EVERY_BUG
 
 DEFAULT_LIMIT = 25
@@ -92,11 +92,11 @@ def read_sort(name: str | None) -> Sort | None:
 
 
 def find(search: Search) -> Results:
-    question = read_question(search.query, search.tracker)
-    keys, results = consult(lambda reader: _run(search, question, search.limit, reader))
-    highlighter = Highlighter(question.to_highlight)
+    intent = read_intent(search.query, search.tracker)
+    keys, results = consult(lambda reader: _run(search, intent, search.limit, reader))
+    highlighter = Highlighter(intent.to_highlight)
     excerpts = highlighter.excerpts(keys) if search.limit <= MAX_LIMIT_WITH_EXCERPTS else {}
-    reasons = {one.bug.key: one.reasons for one in question.match.results} if question.match else {}
+    reasons = {one.bug.key: one.reasons for one in intent.match.results} if intent.match else {}
     hits = (
         Hit(bug, highlighter.title(bug.title), excerpts.get(bug.key), reasons.get(bug.key, ()))
         for bug in bugs_of(keys)
@@ -106,8 +106,8 @@ def find(search: Search) -> Results:
 
 def find_keys(search: Search, most: int) -> list[int]:
     """The first matches in order, however few a page may hold."""
-    question = read_question(search.query, search.tracker)
-    return consult(lambda reader: _run(replace(search, offset=0), question, most, reader))[0]
+    intent = read_intent(search.query, search.tracker)
+    return consult(lambda reader: _run(replace(search, offset=0), intent, most, reader))[0]
 
 
 def matching_keys(node: Node) -> set[int]:
@@ -125,30 +125,30 @@ def bugs_of(keys: list[int]) -> Iterator[Bug]:
 
 
 def _run(
-    search: Search, question: Question, limit: int, reader: Reader
+    search: Search, intent: SearchIntent, limit: int, reader: Reader
 ) -> tuple[list[int], Results]:
-    plan = question.plan(reader)
+    plan = intent.plan(reader)
     counts = reader.facets(plan)
-    total, sorts = counts.get(EVERY_BUG, 0), _telling_sorts(question, DATED in counts)
+    total, sorts = counts.get(EVERY_BUG, 0), _telling_sorts(intent, DATED in counts)
     sort = search.sort if search.sort and search.sort in sorts else sorts[0]
-    ranked = question.ranking(plan) if sort is Sort.RELEVANCE else plan
+    ranked = intent.ranking(plan) if sort is Sort.RELEVANCE else plan
     keys = reader.top(ranked, _ORDERS.get(sort), search.offset, limit) if total else []
-    hints = () if total else _hints(search, question, reader)
-    return keys, Results(total, sort, sorts, read_facets(counts), hints, question.match)
+    hints = () if total else _hints(search, intent, reader)
+    return keys, Results(total, sort, sorts, read_facets(counts), hints, intent.match)
 
 
-def _telling_sorts(question: Question, has_dates: bool) -> tuple[Sort, ...]:
+def _telling_sorts(intent: SearchIntent, has_dates: bool) -> tuple[Sort, ...]:
     tells = {
-        Sort.RELEVANCE: question.has_relevance,
+        Sort.RELEVANCE: intent.has_relevance,
         Sort.CHANGED: has_dates,
         Sort.OPENED: has_dates,
     }
     return tuple(sort for sort in Sort if tells.get(sort, True))
 
 
-def _hints(search: Search, question: Question, reader: Reader) -> tuple[str, ...]:
-    if question.match:
-        return question.match.advice
+def _hints(search: Search, intent: SearchIntent, reader: Reader) -> tuple[str, ...]:
+    if intent.match:
+        return intent.match.advice
     if names_a_bug(search.query):
         return ("The archive has no mail on that bug.",)
-    return hints_for(question.node, reader)
+    return hints_for(intent.node, reader)

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from bugarchive.search.completion import known_values
 from bugarchive.search.engines.interface import Reader
 from bugarchive.search.query import NOTHING, UNKNOWN, Filter, Node, Text, leaves
-from bugarchive.search.query.fields import FIELDS, Kind, field_named
+from bugarchive.search.query.fields import FIELDS, FieldKind, field_named
 
 CHOICES_SHOWN = 12
 _LIKE_A_FIELD = re.compile(r"([a-z_-]{4,20}):[^:]+")
@@ -29,7 +29,7 @@ def hints_for(node: Node, reader: Reader) -> tuple[str, ...]:
 def _about_values(term: Filter, reader: Reader) -> Iterator[str]:
     """Components and keywords are open sets: one that no bug has is no error, but gets a hint."""
     field = field_named(term.field)
-    if field is None or field.kind not in (Kind.VALUE, Kind.BRANCH):
+    if field is None or field.kind not in (FieldKind.VALUE, FieldKind.BRANCH):
         return
     known = known_values(field.name, reader)
     for value in term.values:

@@ -3,12 +3,12 @@
 import re
 
 from bugarchive.archive.keys import bug_key, tracker_host
-from bugarchive.archive.lookup import bugs_by_tracker
 from bugarchive.archive.models import Bug
-from bugarchive.archive.revisions import links_of_revision
+from bugarchive.archive.queries.lookup import bugs_by_tracker
+from bugarchive.archive.queries.revision_links import links_of_revision
 from bugarchive.bugmail.notification import GCC_TRACKER, MAX_BUG_NUMBER
 from bugarchive.gcc.revisions import Revision, parse_revision
-from bugarchive.search.matching import looks_like_crash
+from bugarchive.matching import looks_like_crash
 from bugarchive.search.query import MAX_LENGTH, QueryError, Text, leaves, parse_query
 
 _BUG_NAME = re.compile(

@@ -2,7 +2,7 @@
 
 from django.http import HttpRequest
 
-from bugarchive.archive.coverage import is_demo
+from bugarchive.archive.queries.coverage import is_demo
 
 
 def site(request: HttpRequest) -> dict[str, object]:

@@ -8,13 +8,13 @@ from django.utils import timezone
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString
 
+from bugarchive import links
 from bugarchive.archive.models import Bug
 from bugarchive.bugmail.addresses import disguise, hide_addresses
 from bugarchive.bugmail.notification import GCC_TRACKER, Person
 from bugarchive.gcc.markers import find_marker
 from bugarchive.gcc.revisions import Revision
 from bugarchive.search.query import write_term
-from bugarchive.web import links
 
 register = template.Library()
 register.filter("hide_addresses", hide_addresses)
@@ -145,6 +145,11 @@ def anchor_name(anchor: str) -> str:
     if anchor in ("", "c0"):
         return "the description" if anchor else "the summary"
     return f"comment {anchor[1:]}" if anchor.startswith("c") else "a comment"
+
+
+@register.simple_tag
+def path_of_bug(tracker: str, number: int) -> str:
+    return links.bug_path(tracker, number)
 
 
 @register.simple_tag

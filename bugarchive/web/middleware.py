@@ -5,7 +5,7 @@ from collections.abc import Callable
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
-from bugarchive.archive.lookup import NotFound
+from bugarchive.archive.queries.lookup import NotFound
 from bugarchive.errors import UserError
 from bugarchive.search.index import IndexUnavailable
 

@@ -3,10 +3,10 @@ from datetime import UTC, datetime
 
 import pytest
 
-from bugarchive.archive import export
-from bugarchive.archive.export import Exported, export_to_file
-from bugarchive.archive.ingest import ingest
+from bugarchive.archive.ingest.run import ingest
 from bugarchive.archive.models import Message, Tombstone
+from bugarchive.archive.storage import export
+from bugarchive.archive.storage.export import Exported, export_to_file
 from bugarchive.errors import UserError
 from bugarchive.sources import Deletion, RawMessage, read_path
 from tests.sources.mails import EXTRACT, mail

@@ -4,8 +4,8 @@ from hashlib import sha256
 
 import pytest
 
-from bugarchive.archive.forget import forget
-from bugarchive.archive.ingest import ingest
+from bugarchive.archive.ingest.forget import forget
+from bugarchive.archive.ingest.run import ingest
 from bugarchive.archive.models import Message, Tombstone
 from bugarchive.errors import UserError
 from bugarchive.sources import Deletion, RawMessage, TombstoneRecord, canonical

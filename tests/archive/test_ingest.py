@@ -5,9 +5,9 @@ from django.db import transaction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bugarchive.archive import derive
-from bugarchive.archive.ingest import Ingest, ingest
-from bugarchive.archive.lookup import NotFound
+from bugarchive.archive.ingest import derive
+from bugarchive.archive.ingest.rebuild import mark_everything
+from bugarchive.archive.ingest.run import Ingest, ingest
 from bugarchive.archive.models import (
     Archive,
     Bug,
@@ -17,8 +17,8 @@ from bugarchive.archive.models import (
     Outcome,
     RemovedBug,
 )
-from bugarchive.archive.packing import pack, unpack
-from bugarchive.archive.rebuild import mark_everything
+from bugarchive.archive.queries.lookup import NotFound
+from bugarchive.archive.storage.compression import compress, decompress
 from bugarchive.errors import UserError
 from bugarchive.sources.items import RawMessage
 from tests.support.bugzilla import Thread, as_extract
@@ -165,9 +165,9 @@ def test_mail_packed_by_the_first_release_still_opens():
         b"X-Bugzilla-Product: gcc\nX-Bugzilla-Component: middle-end\n\nYou are receiving this mail"
     )
     assert (
-        unpack(bytes.fromhex("01787ddddc47db233b27e06b6a02000ff01e4b"))
+        decompress(bytes.fromhex("01787ddddc47db233b27e06b6a02000ff01e4b"))
         == mail
-        == unpack(pack(mail))
+        == decompress(compress(mail))
     )
 
 

@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from bugarchive.archive.parallel import BATCHES_WORTH_WORKERS, keeping_workers, map_in_workers
+from bugarchive.archive.workers import BATCHES_WORTH_WORKERS, keeping_workers, map_in_workers
 
 MANY = range(5 * BATCHES_WORTH_WORKERS)
 

@@ -1,8 +1,8 @@
 import pytest
 
-from bugarchive.archive.bug_report import report_on_bug
-from bugarchive.archive.culprits import top_culprits
-from bugarchive.archive.revision_report import report_on_revision
+from bugarchive.archive.queries.bug_report import report_on_bug
+from bugarchive.archive.queries.culprits import top_culprits
+from bugarchive.archive.queries.revision_report import report_on_revision
 from tests.support.bugzilla import Thread, as_extract
 from tests.support.lives import BACKPORT_HASH, CULPRIT_HASH, FIX_HASH, family, regression
 

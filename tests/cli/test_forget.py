@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from bugarchive.archive.packing import pack
+from bugarchive.archive.storage.compression import compress
 from tests.archive.test_forget import copies, message_id
 from tests.support.bugzilla import Thread, write_mbox
 from tests.support.installation import Installation
@@ -29,13 +29,13 @@ def test_no_trace_stays_and_an_export_carries_the_tombstones(tmp_path, engine):
         with database:
             database.execute("UPDATE archive_bug SET summary = summary || hex(zeroblob(5000))")
         assert holders(b"anzibar") >= {"archive.sqlite3", "archive.sqlite3-wal"}
-        assert holders(pack(private))
+        assert holders(compress(private))
         # Tantivy compresses its words, so only the absence of its files shows that they are gone.
         [old_index] = old.folder.glob("index/*/*/")
         said = old.run("forget", message_id(private)).stdout
         assert "Removed 4 messages" in said
         assert "git mirror" in said
-        assert holders(b"anzibar") == holders(pack(private)) == set()
+        assert holders(b"anzibar") == holders(compress(private)) == set()
         assert not old_index.exists()
         export = subprocess.check_output(old.command("export", "-"), env=old.env)
 

@@ -5,8 +5,8 @@ from urllib.parse import urlsplit
 import pytest
 from django.core.management import CommandError, call_command
 
-from bugarchive.search.matching import MAX_LOG_BYTES
-from tests.search.matching.bugs import FRAMES, backported, ice
+from bugarchive.matching import MAX_LOG_BYTES
+from tests.matching.bugs import FRAMES, backported, ice
 from tests.support.bugzilla import write_mbox
 from tests.support.installation import fetch
 

@@ -6,9 +6,9 @@ import time
 import pytest
 from django.core.management import CommandError, call_command
 
-from bugarchive.archive.ingest import Ingest
+from bugarchive.archive.ingest.run import Ingest
+from bugarchive.archive.ingest.sync import pause_after
 from bugarchive.archive.models import Bug, FollowedSource, Message
-from bugarchive.archive.sync import pause_after
 from bugarchive.sources import read_path
 from tests.sources.mails import mail
 from tests.sources.servers import Site, make_certificate, need, web_server
@@ -175,10 +175,10 @@ def test_a_sync_killed_at_each_stage_loses_nothing(inbox, installation, tmp_path
     inbox.append(mails[0], epoch=1, name="d")
     for stage in (
         "bugarchive.sources.git printable 1",  # While git is fetching.
-        "bugarchive.archive.store mark_dirty 2",  # Inside the second batch's transaction.
-        "bugarchive.archive.ingest bury 1",  # Mail stored, position not yet saved.
-        "bugarchive.archive.tombstones mark_dirty 1",  # Tombstone set, mail not yet removed.
-        "bugarchive.archive.derive insert 1",  # All stored, no bug written.
+        "bugarchive.archive.ingest.store mark_dirty 2",  # Inside the second batch's transaction.
+        "bugarchive.archive.ingest.run bury 1",  # Mail stored, position not yet saved.
+        "bugarchive.archive.ingest.tombstones mark_dirty 1",  # Tombstone set, mail not yet removed.
+        "bugarchive.archive.ingest.derive insert 1",  # All stored, no bug written.
     ):
         command = [sys.executable, "-c", KILLED_SYNC, inbox.url, *stage.split()]
         assert subprocess.run(command, env=installation.env).returncode == -9, stage

@@ -2,11 +2,11 @@ from hashlib import sha256
 
 from bugarchive.bugmail import parse
 from bugarchive.fold.bug import fold_bug
-from bugarchive.fold.events import Mail
+from bugarchive.fold.copies import ParsedMail
 
 
 def fold(mails, tracker="gcc.gnu.org"):
-    parsed = [Mail(sha256(mail).hexdigest(), parse(mail)) for mail in mails]
+    parsed = [ParsedMail(sha256(mail).hexdigest(), parse(mail)) for mail in mails]
     return fold_bug(tracker, parsed[0].notification.bug.number, parsed)
 
 

@@ -1,5 +1,5 @@
 from bugarchive.archive.models import Crash
-from tests.search.matching.bugs import FRAMES, crashing, ice
+from tests.matching.bugs import FRAMES, crashing, ice
 
 
 def stored(*columns):

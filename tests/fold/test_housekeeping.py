@@ -1,16 +1,16 @@
 import pytest
 
 from bugarchive.bugmail.notification import Change
-from bugarchive.fold.housekeeping import chore_of, is_housekeeping, previous_branch
-from bugarchive.fold.story import Comment, Entry
+from bugarchive.fold.scripted_edits import is_housekeeping, previous_branch, scripted_edit_of
+from bugarchive.fold.thread import ThreadComment, ThreadEntry
 
 MOVED = {"milestone": ("12.2", "12.3")}
 
 
 def entry(comment, changes):
-    comments = (Comment(3, "c3", None, None, comment, ()),) if comment else ()
+    comments = (ThreadComment(3, "c3", None, None, comment, ()),) if comment else ()
     rows = tuple(Change(field, *values) for field, values in changes.items())
-    return Entry(None, None, False, rows, comments, (), ())
+    return ThreadEntry(None, None, False, rows, comments, (), ())
 
 
 def renamed(old, new):
@@ -38,7 +38,7 @@ def renamed(old, new):
     ],
 )
 def test_chores(comment, changes, kind, subject):
-    chore = chore_of(entry(comment, changes))
+    chore = scripted_edit_of(entry(comment, changes))
     assert (chore.kind, chore.subject) == (kind, subject)
 
 

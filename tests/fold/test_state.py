@@ -22,7 +22,7 @@ def test_a_whole_life():
 
 
 def test_the_markers_history_is_kept():
-    markers = fold(regression().mails).story.markers
+    markers = fold(regression().mails).thread.markers
     assert [(m.since.day, m.branches) for m in markers] == [
         (2, None),
         (3, ("12", "13", "14")),
@@ -36,14 +36,14 @@ def test_a_marker_renamed_with_no_mail_shows_in_the_next_subject():
     bug.update("2026-04-20 09:00", summary="[13/14 Regression] Melts")
     bug.mails.pop()
     bug.update("2026-05-02 09:00", "Still does.")
-    assert [m.branches for m in fold(bug.mails).story.markers] == [("13",), ("13", "14")]
+    assert [m.branches for m in fold(bug.mails).thread.markers] == [("13",), ("13", "14")]
 
 
 def test_a_bug_first_seen_in_mid_life_has_no_invented_past():
     folded = fold(regression().mails[3:])
     assert (folded.present.opened, folded.present.reporter) == (None, None)
     assert folded.present.status == "ASSIGNED"
-    assert folded.story.missing_comments() == [(0, 1)]
+    assert folded.thread.missing_comments() == [(0, 1)]
 
 
 def test_lists_are_edited_item_by_item():
@@ -108,7 +108,7 @@ def test_an_extract_adds_its_comment_but_overrides_nothing_dated():
     folded = fold([mails[0], as_extract(mails[1]), mails[3], as_extract(mails[5])])
     assert folded.present.branches == ("12", "13", "14")
     assert folded.present.known_to_work == ["11.4.0"]
-    assert [comment.number for comment in folded.story.comments] == [0, 1, 2, 4]
+    assert [comment.number for comment in folded.thread.comments] == [0, 1, 2, 4]
 
 
 def test_a_bug_with_no_summary_is_titled_by_its_first_prose():
@@ -133,7 +133,7 @@ def test_a_bug_filed_with_no_description_lacks_no_comment():
     bug = Thread(1, "Melts")
     bug.file("2026-03-02", "")
     bug.update("2026-03-03", "Hot.")
-    assert fold(bug.mails).story.missing_comments() == []
+    assert fold(bug.mails).thread.missing_comments() == []
 
 
 def test_outside_gcc_a_pr_is_no_bug_of_the_tracker():

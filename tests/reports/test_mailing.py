@@ -13,11 +13,11 @@ from django.core.management import CommandError, call_command
 from django.db import connection, connections, transaction
 from django.utils import timezone
 
-from bugarchive.reports.mailing import send_digests
+from bugarchive.reports.mailing.letter import compose
+from bugarchive.reports.mailing.sending import send_digests
+from bugarchive.reports.mailing.subscriptions import subscribe, unsubscribe
 from bugarchive.reports.models import Delivery, Subscription
-from bugarchive.reports.subscriptions import subscribe, unsubscribe
 from bugarchive.reports.weeks import Week
-from bugarchive.web.reports.letters import compose
 from tests.reports.bugs import MONDAY, regression
 from tests.support.bugzilla import as_extract, write_mbox
 from tests.support.installation import wait_until

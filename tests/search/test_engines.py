@@ -13,10 +13,10 @@ from bugarchive.search.engines.interface import (
     AnyToken,
     Between,
     DamagedIndex,
-    Document,
     Either,
     Every,
     Flat,
+    IndexDocument,
     Order,
     Phrase,
 )
@@ -27,7 +27,7 @@ COLOURS = [f"colour={number}" for number in range(15)]
 
 
 def document(key, changed=0, **tokens):
-    return Document(dict.fromkeys(COLUMNS, 0) | {"key": key, "changed": changed}, tokens)
+    return IndexDocument(dict.fromkeys(COLUMNS, 0) | {"key": key, "changed": changed}, tokens)
 
 
 def created(name, folder):

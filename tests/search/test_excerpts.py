@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from bugarchive.search.excerpts import MAX_PACKED_STORY, Highlighter
+from bugarchive.search.excerpts import MAX_PACKED_THREAD, Highlighter
 from bugarchive.search.query import parse_query
 from tests.support.bugzilla import Thread
 
@@ -61,5 +61,5 @@ def test_filters_and_summary_words_need_no_excerpt(archive):
 
 
 def test_a_giant_story_is_not_unpacked(archive):
-    noise = random.Random(1).randbytes(MAX_PACKED_STORY).hex("\n", 30)
+    noise = random.Random(1).randbytes(MAX_PACKED_THREAD).hex("\n", 30)
     assert excerpt_of(archive, "wombat", f"wombat\n{noise}") is None

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bugarchive.archive.revisions import links_of_revision
+from bugarchive.archive.queries.revision_links import links_of_revision
 from bugarchive.gcc.revisions import Revision
 from bugarchive.search.finding import Search, Sort, find, matching_keys
 from bugarchive.search.query import QueryError, parse_query, write_term

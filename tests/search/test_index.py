@@ -10,9 +10,9 @@ from dataclasses import replace
 
 import pytest
 
-from bugarchive.archive.derive import fold_dirty_bugs
-from bugarchive.archive.forget import forget
-from bugarchive.archive.ingest import ingest
+from bugarchive.archive.ingest.derive import fold_dirty_bugs
+from bugarchive.archive.ingest.forget import forget
+from bugarchive.archive.ingest.run import ingest
 from bugarchive.archive.models import Archive, Bug, Message
 from bugarchive.search.finding import matching_keys
 from bugarchive.search.index import (

@@ -1,8 +1,8 @@
 """An archive in the test database."""
 
-from bugarchive.archive.ingest import ingest
-from bugarchive.archive.lookup import find_bug
+from bugarchive.archive.ingest.run import ingest
 from bugarchive.archive.models import Archive
+from bugarchive.archive.queries.lookup import find_bug
 from bugarchive.search.index import catch_up
 from bugarchive.sources.content import canonical
 from bugarchive.sources.items import RawMessage

@@ -4,8 +4,8 @@ import json
 import sys
 
 from bugarchive.archive.models import Bug, Message, StoredStory
-from bugarchive.archive.rows import OWNED_TABLES
-from bugarchive.archive.stories import unpack_story
+from bugarchive.archive.storage.rows import OWNED_TABLES
+from bugarchive.archive.storage.threads import unpack_thread
 
 
 def snapshot():
@@ -14,7 +14,7 @@ def snapshot():
         names = [f.attname for f in model._meta.fields if f.name not in ("id", "stamp")]
         rows = model.objects.values_list(*names)
         if model is StoredStory:
-            rows = [(key, unpack_story(packed)) for key, packed in rows]
+            rows = [(key, unpack_thread(packed)) for key, packed in rows]
         tables[model.__name__] = sorted(map(repr, rows))
     messages = Message.objects.values_list("digest", "bug_key", "outcome", "reason")
     tables["Message"] = sorted(repr((digest.hex(), *rest)) for digest, *rest in messages)

@@ -1,6 +1,6 @@
 import pytest
 
-from bugarchive.archive.ingest import ingest
+from bugarchive.archive.ingest.run import ingest
 from bugarchive.sources import read_path
 from tests.support.bugzilla import Thread
 from tests.support.lives import CRASH, FIX_HASH, family

@@ -6,7 +6,7 @@ from urllib.robotparser import RobotFileParser
 import pytest
 from bs4 import BeautifulSoup
 
-from bugarchive.archive.ingest import ingest
+from bugarchive.archive.ingest.run import ingest
 from bugarchive.archive.models import Message
 from bugarchive.sources.items import RawMessage
 from tests.support.bugzilla import ADA, Person, Thread, as_extract
@@ -48,7 +48,7 @@ def test_a_bugs_page_answers_first(archive, client):
 
 def test_a_bugs_page_says_which_comments_it_lacks(archive, client):
     archive.add(as_extract(regression().mails[4]))
-    note = words(page(client, "/bugs/100").select_one(".story .note"))
+    note = words(page(client, "/bugs/100").select_one(".thread .note"))
     assert "lacks the description and comments 1–2, and there may be later ones" in note
 
 
@@ -70,9 +70,9 @@ def test_mass_edits_fold_into_one_line(archive, client):
         notice = f"GCC 12.{minor} is being released, retargeting bugs to GCC 12.{minor + 1}."
         bug.update(f"2026-0{minor}-01", notice, milestone=f"12.{minor + 1}")
     archive.add(bug)
-    story = page(client, "/bugs/1").select_one(".story")
-    assert words(story.summary).startswith("2 mass edits")
-    assert story.select_one("#c2") and not story.select("article")
+    thread = page(client, "/bugs/1").select_one(".thread")
+    assert words(thread.summary).startswith("2 mass edits")
+    assert thread.select_one("#c2") and not thread.select("article")
 
 
 def test_lookalikes_go_by_crash_or_else_by_text(archive, client):

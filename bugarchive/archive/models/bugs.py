@@ -73,7 +73,7 @@ class BugPart(models.Model):
 
 
 class StoredStory(models.Model):
-    """All comments and changes of one bug, compressed. Read it with `archive.stories`."""
+    """All comments and changes of one bug, compressed. Read it with `archive.threads`."""
 
     bug = models.OneToOneField(
         Bug, models.DO_NOTHING, primary_key=True, db_constraint=False, related_name="+"

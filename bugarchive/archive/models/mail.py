@@ -4,7 +4,7 @@ import uuid
 
 from django.db import models
 
-from bugarchive.archive.packing import unpack
+from bugarchive.archive.storage.compression import decompress
 
 # Raise this when a change to parsing or folding would alter what old mail gives.
 DERIVED_VERSION = 1
@@ -46,7 +46,7 @@ class Message(models.Model):
 
     @property
     def content(self) -> bytes:
-        return unpack(self.packed)
+        return decompress(self.packed)
 
     @property
     def content_hash(self) -> str:

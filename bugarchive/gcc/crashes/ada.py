@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from bugarchive.gcc.crashes.context import front_end_of
 from bugarchive.gcc.crashes.crash import Crash
-from bugarchive.gcc.crashes.excerpt import Excerpt
+from bugarchive.gcc.crashes.excerpt import LogExcerpt
 from bugarchive.gcc.crashes.messages import recognise, site_crash
 
 BOX_LINES = 7
@@ -22,7 +22,7 @@ RAISED_AT = re.compile(r"(\w{1,30}_(?:Failure|Error))\b.{0,60}? ([\w-]{1,40}\.ad
 EXCEPTION = re.compile(r"(?:\w{1,30}_(?:Failure|Error)|Gigi abort|in \w).*")
 
 
-def read_box(excerpt: Excerpt) -> Crash | None:
+def read_box(excerpt: LogExcerpt) -> Crash | None:
     rows = " ".join([excerpt.rest, *excerpt.after[:BOX_LINES]])[:1500]
     text = " ".join(rows.replace("|", " ").split()).lstrip("=+ ")
     headline = BOX_END.split(text, maxsplit=1)[0]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 
 from bugarchive.gcc.crashes.crash import Crash, CrashKind
-from bugarchive.gcc.crashes.excerpt import Excerpt
+from bugarchive.gcc.crashes.excerpt import LogExcerpt
 from bugarchive.gcc.crashes.translations import ENGLISH, Language
 
 LONGEST_ERROR = 200
@@ -50,7 +50,7 @@ FRONT_ENDS_BY_SUFFIX = {
 }
 
 
-def add_context(crash: Crash, excerpt: Excerpt, language: Language) -> Crash:
+def add_context(crash: Crash, excerpt: LogExcerpt, language: Language) -> Crash:
     source = _source(excerpt)
     lines = _same_function(excerpt.before, language)
     identifying = _identifying_error(crash, lines, source, language)
@@ -73,7 +73,7 @@ def front_end_of(source: str | None) -> str | None:
     return "c++" if "/c++/" in path else FRONT_ENDS_BY_SUFFIX.get(path.rpartition(".")[2])
 
 
-def _source(excerpt: Excerpt) -> str | None:
+def _source(excerpt: LogExcerpt) -> str | None:
     # gfortran gives the position on a line of its own, above an excerpt of the source.
     lines = [excerpt.lead] if excerpt.lead.strip() else excerpt.before[:-8:-1]
     for line in lines:
@@ -82,12 +82,12 @@ def _source(excerpt: Excerpt) -> str | None:
     return None
 
 
-def _front_end(excerpt: Excerpt, source: str | None) -> str | None:
+def _front_end(excerpt: LogExcerpt, source: str | None) -> str | None:
     program = PROGRAM.search(f"{excerpt.lead[-40:] if not source else ''} {excerpt.rest[:100]}")
     return FRONT_ENDS_BY_PROGRAM[program[1]] if program else front_end_of(source)
 
 
-def _pass_name(excerpt: Excerpt, language: Language) -> str | None:
+def _pass_name(excerpt: LogExcerpt, language: Language) -> str | None:
     text = "\n".join([*excerpt.before, excerpt.lead])
     names = PASS.findall(text) or ([] if language is ENGLISH else FOREIGN_PASS.findall(text))
     return names[-1].lstrip("*") if names else None

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import takewhile
 
-from bugarchive.gcc.crashes.marks import Mark
+from bugarchive.gcc.crashes.marks import CrashMark
 
 # A verifier may dump pages of GIMPLE between its error and the ICE line.
 CHARACTERS_BEFORE = 12_000
@@ -52,7 +52,7 @@ DIGITS_AS_ZERO = str.maketrans("123456789", "0" * 9)
 
 
 @dataclass(frozen=True, slots=True)
-class Excerpt:
+class LogExcerpt:
     before: list[str]
     lead: str
     """What stands before the mark on its line: "src/mesh.cpp:824:46: "."""
@@ -65,7 +65,7 @@ class Excerpt:
     """Whether a terminal seems to have ended that line, which it does even inside a word."""
 
 
-def excerpt_around(text: str, mark: Mark, start: int, end: int) -> Excerpt:
+def excerpt_around(text: str, mark: CrashMark, start: int, end: int) -> LogExcerpt:
     """The mark's surroundings within text[start:end]."""
     head = text[max(start, mark.start - CHARACTERS_BEFORE) : mark.start]
     tail = text[mark.end : min(end, mark.end + CHARACTERS_AFTER)]
@@ -83,7 +83,7 @@ def excerpt_around(text: str, mark: Mark, start: int, end: int) -> Excerpt:
     if len(lead) > LONGEST_LEAD or glued:
         before.append(lead)
     before, after = list(filter(_is_ours, before)), list(filter(_is_ours, after))
-    return Excerpt(before, lead[-LONGEST_LEAD:], rest, glued + after, len(own_line), is_cut)
+    return LogExcerpt(before, lead[-LONGEST_LEAD:], rest, glued + after, len(own_line), is_cut)
 
 
 def plain_lines(text: str) -> list[str]:

@@ -8,7 +8,7 @@ from itertools import chain, pairwise
 from bugarchive.gcc.crashes.crash import Crash, CrashKind
 from bugarchive.gcc.crashes.excerpt import excerpt_around
 from bugarchive.gcc.crashes.forms import UNDESCRIBED, read_mark
-from bugarchive.gcc.crashes.marks import Form, Mark, find_marks
+from bugarchive.gcc.crashes.marks import CrashForm, CrashMark, find_marks
 from bugarchive.gcc.crashes.signature import masked, wording_of
 
 MOST_CRASHES = 50
@@ -17,7 +17,7 @@ MOST_CRASHES = 50
 MOST_READINGS = 400
 READINGS_OF_ONE_LINE = 40
 # Marks of these forms also stand inside an ICE's own text, within so many characters.
-REACH = {Form.DRIVER: 100, Form.REENTERED: 40, Form.BACKTRACE: 4000}
+REACH = {CrashForm.DRIVER: 100, CrashForm.REENTERED: 40, CrashForm.BACKTRACE: 4000}
 
 
 def find_crashes(text: str) -> list[Crash]:
@@ -59,7 +59,7 @@ def is_repeat(known: Crash, crash: Crash) -> bool:
     return agree and known.file == crash.file and wording_of(known) == wording_of(crash)
 
 
-def _leading(text: str, marks: Iterable[Mark]) -> Iterator[Mark]:
+def _leading(text: str, marks: Iterable[CrashMark]) -> Iterator[CrashMark]:
     """The marks that begin a report."""
     reported_at = None
     for mark in marks:
@@ -68,17 +68,17 @@ def _leading(text: str, marks: Iterable[Mark]) -> Iterator[Mark]:
             yield mark
         elif reported_at is None or not _belongs(text, reported_at, mark):
             yield mark
-        elif mark.form is Form.BACKTRACE:
+        elif mark.form is CrashForm.BACKTRACE:
             reported_at = None
 
 
-def _belongs(text: str, reported_at: int, mark: Mark) -> bool:
+def _belongs(text: str, reported_at: int, mark: CrashMark) -> bool:
     if mark.start - reported_at >= REACH[mark.form]:
         return False
-    return mark.form is not Form.DRIVER or "\n" not in text[reported_at : mark.start]
+    return mark.form is not CrashForm.DRIVER or "\n" not in text[reported_at : mark.start]
 
 
-def _read_all(text: str, marks: Iterable[Mark]) -> Iterator[Crash]:
+def _read_all(text: str, marks: Iterable[CrashMark]) -> Iterator[Crash]:
     readings: Counter[str] = Counter()
     budget, start, previous = MOST_READINGS, 0, None
     for mark, following in pairwise(chain(marks, [None])):

@@ -7,8 +7,8 @@ from bugarchive.gcc.crashes.ada import read_box
 from bugarchive.gcc.crashes.backtrace import read_frames, telling_frames
 from bugarchive.gcc.crashes.context import BAD_INSN, PROGRAM, add_context
 from bugarchive.gcc.crashes.crash import Cause, Crash, CrashKind
-from bugarchive.gcc.crashes.excerpt import Excerpt
-from bugarchive.gcc.crashes.marks import Form, Mark
+from bugarchive.gcc.crashes.excerpt import LogExcerpt
+from bugarchive.gcc.crashes.marks import CrashForm, CrashMark
 from bugarchive.gcc.crashes.messages import (
     REENTERED,
     SIGNAL,
@@ -38,9 +38,9 @@ INSIDE_GCC = re.compile(
 )
 
 
-def read_mark(mark: Mark, excerpt: Excerpt, spelled: str) -> Crash | None:
+def read_mark(mark: CrashMark, excerpt: LogExcerpt, spelled: str) -> Crash | None:
     """The crash at `mark`, whose own text is `spelled`; None where prose only speaks of one."""
-    if mark.form is Form.ADA_BOX:
+    if mark.form is CrashForm.ADA_BOX:
         boxed = read_box(excerpt)
         return boxed and _with_pass(boxed, excerpt)
     crash = _headline(mark, excerpt, spelled)
@@ -54,32 +54,34 @@ def read_mark(mark: Mark, excerpt: Excerpt, spelled: str) -> Crash | None:
     return replace(crash, frames=telling_frames(frames), cause=cause)
 
 
-def _with_pass(crash: Crash, excerpt: Excerpt) -> Crash:
+def _with_pass(crash: Crash, excerpt: LogExcerpt) -> Crash:
     context = add_context(crash, excerpt, ENGLISH)
     return replace(context, source=crash.source)
 
 
-def _headline(mark: Mark, excerpt: Excerpt, spelled: str) -> Crash | None:
+def _headline(mark: CrashMark, excerpt: LogExcerpt, spelled: str) -> Crash | None:
     match mark.form:
-        case Form.HIDDEN if DIAGNOSTIC_LEAD.search(excerpt.lead[-100:]) or not excerpt.lead.strip():
+        case CrashForm.HIDDEN if (
+            DIAGNOSTIC_LEAD.search(excerpt.lead[-100:]) or not excerpt.lead.strip()
+        ):
             return Crash("confused by earlier errors, bailing out", kind=CrashKind.HIDDEN)
-        case Form.OUT_OF_MEMORY if excerpt.lead.rstrip()[-1:] in ("", ":"):
+        case CrashForm.OUT_OF_MEMORY if excerpt.lead.rstrip()[-1:] in ("", ":"):
             return Crash("out of memory", kind=CrashKind.ENVIRONMENT, cause=Cause.OUT_OF_MEMORY)
-        case Form.REENTERED:
+        case CrashForm.REENTERED:
             return Crash(REENTERED)
-        case Form.DRIVER:
+        case CrashForm.DRIVER:
             return _driver_signal(excerpt, spelled, mark.language)
-        case Form.DEBUGGER if INSIDE_GCC.search("\n".join(excerpt.after)):
+        case CrashForm.DEBUGGER if INSIDE_GCC.search("\n".join(excerpt.after)):
             name = DEBUGGER_SIGNALS.get(spelled.rpartition("SIG")[2])
             return signal_crash(name) if name else None
-        case Form.BACKTRACE:
+        case CrashForm.BACKTRACE:
             return signal_crash("Segmentation fault")
-        case Form.ICE:
+        case CrashForm.ICE:
             return _ice(excerpt, spelled, mark.language)
     return None
 
 
-def _ice(excerpt: Excerpt, spelled: str, language: Language) -> Crash | None:
+def _ice(excerpt: LogExcerpt, spelled: str, language: Language) -> Crash | None:
     located = bool(DIAGNOSTIC_LEAD.search(excerpt.lead[-100:])) or spelled.endswith("(1)")
     has_colon = (excerpt.rest.strip() or "".join(excerpt.after[:1]))[:1] in (":", "：")
     if not (located or has_colon or excerpt.rest.lstrip()[:3].strip() in ("in", "")):
@@ -95,7 +97,7 @@ def _ice(excerpt: Excerpt, spelled: str, language: Language) -> Crash | None:
     return crash if located or crash.message != UNDESCRIBED else None
 
 
-def _free_text(excerpt: Excerpt, spelled: str, language: Language) -> Crash | None:
+def _free_text(excerpt: LogExcerpt, spelled: str, language: Language) -> Crash | None:
     if spelled.lower().endswith("internal error") and not _is_compiler(excerpt):
         return None  # The linker and the debugger say "internal error" too.
     crash = read_free_text(excerpt, language)
@@ -107,13 +109,13 @@ def _free_text(excerpt: Excerpt, spelled: str, language: Language) -> Crash | No
     return replace(crash, message=message or UNDESCRIBED)
 
 
-def _is_compiler(excerpt: Excerpt) -> bool:
+def _is_compiler(excerpt: LogExcerpt) -> bool:
     follows = " ".join([excerpt.rest, *excerpt.after])
     in_rest = "full bug report" in follows or BAD_INSN.search(follows[:80])
     return bool(in_rest or PROGRAM.search(excerpt.lead))
 
 
-def _driver_signal(excerpt: Excerpt, spelled: str, language: Language) -> Crash | None:
+def _driver_signal(excerpt: LogExcerpt, spelled: str, language: Language) -> Crash | None:
     """ "g++: fatal error: Killed signal terminated program cc1plus", in any language."""
     lead = " ".join([*excerpt.before[-1:], excerpt.lead])
     sentence = " ".join(f"{lead}{spelled}{excerpt.rest[:200]}".split())
@@ -122,7 +124,9 @@ def _driver_signal(excerpt: Excerpt, spelled: str, language: Language) -> Crash 
     return signal_crash(name["name"]) if name and name["name"] else None
 
 
-def _cause(crash: Crash, frames: list[str], excerpt: Excerpt, language: Language) -> Cause | None:
+def _cause(
+    crash: Crash, frames: list[str], excerpt: LogExcerpt, language: Language
+) -> Cause | None:
     after = " ".join(" ".join(excerpt.after[:80]).split())
     if any(
         phrase and phrase in after

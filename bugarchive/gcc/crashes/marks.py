@@ -19,7 +19,7 @@ SPACE = r"(?:[ \u00a0]{0,3}|[ \r]{0,2}\n[^\n]{0,48}?)"
 ROOTS = ("ntern", "piler", "pila", "ignal", "progra", "memor", "rout", "error")
 
 
-class Form(Enum):
+class CrashForm(Enum):
     ICE = auto()
     ADA_BOX = auto()
     HIDDEN = auto()
@@ -31,10 +31,10 @@ class Form(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Mark:
+class CrashMark:
     start: int
     end: int
-    form: Form
+    form: CrashForm
     language: Language
 
 
@@ -42,13 +42,13 @@ class Mark:
 class Sign:
     """A pattern that is worth running only on a text which holds one of its cues."""
 
-    form: Form
+    form: CrashForm
     cues: tuple[str, ...]
     pattern: str
     language: Language = ENGLISH
 
 
-def find_marks(text: str) -> Iterator[Mark]:
+def find_marks(text: str) -> Iterator[CrashMark]:
     """Every mark, in the order of the text."""
     # GCC's quotation marks are all that most English texts have beyond ASCII.
     is_plain = text.isascii() or text.replace("‘", "").replace("’", "").isascii()
@@ -64,9 +64,9 @@ def find_marks(text: str) -> Iterator[Mark]:
     return heapq.merge(*(_marks_of(sign, text) for sign in signs), key=lambda mark: mark.start)
 
 
-def _marks_of(sign: Sign, text: str) -> Iterator[Mark]:
+def _marks_of(sign: Sign, text: str) -> Iterator[CrashMark]:
     for found in _compiled(sign).finditer(text):
-        yield Mark(found.start(), found.end(), sign.form, sign.language)
+        yield CrashMark(found.start(), found.end(), sign.form, sign.language)
 
 
 @cache
@@ -87,39 +87,47 @@ def _cues_by_root(ascii_only: bool) -> tuple[tuple[str, list[tuple[str, Sign]]],
 
 def _english_signs() -> Iterator[Sign]:
     # The test suite's "FAIL: x.c (internal compiler error)" says nothing about the crash.
-    yield Sign(Form.ICE, ("internal co", "piler error"), _breakable(ENGLISH.ice or "") + r"(?!\))")
+    yield Sign(
+        CrashForm.ICE, ("internal co", "piler error"), _breakable(ENGLISH.ice or "") + r"(?!\))"
+    )
     # GCC 2 and 3 wrote "Internal compiler error in", "Internal error:" and "internal error--";
     # gfortran 4 wrote "Internal Error at (1):".
     yield Sign(
-        Form.ICE,
+        CrashForm.ICE,
         ("Internal ", "internal error"),
         r"Internal\s{1,9}(?:[Cc]ompiler\s{1,9})?[Ee]rror(?: at \(1\))?|internal error(?=:|--)",
     )
-    yield Sign(Form.REENTERED, ("routines re-ent",), ENGLISH.reentered or "")
-    yield Sign(Form.ADA_BOX, ("GNAT BUG DETECTED",), "GNAT BUG DETECTED")
-    yield Sign(Form.HIDDEN, ("confused by", "earlier errors"), _breakable(ENGLISH.hidden or ""))
-    yield Sign(Form.DRIVER, ("signal termin", "ated program"), _breakable("terminated program"))
+    yield Sign(CrashForm.REENTERED, ("routines re-ent",), ENGLISH.reentered or "")
+    yield Sign(CrashForm.ADA_BOX, ("GNAT BUG DETECTED",), "GNAT BUG DETECTED")
     yield Sign(
-        Form.OUT_OF_MEMORY,
+        CrashForm.HIDDEN, ("confused by", "earlier errors"), _breakable(ENGLISH.hidden or "")
+    )
+    yield Sign(
+        CrashForm.DRIVER, ("signal termin", "ated program"), _breakable("terminated program")
+    )
+    yield Sign(
+        CrashForm.OUT_OF_MEMORY,
         ("memory exhausted", "of memory alloc"),
         r"virtual memory exhausted|out of memory allocating \d",
     )
-    yield Sign(Form.DEBUGGER, ("received signal SIG",), r"received signal SIG[A-Z]{3,4}")
-    yield Sign(Form.BACKTRACE, (" crash_signal",), r"0x[0-9a-f]{5,16} crash_signal")
+    yield Sign(CrashForm.DEBUGGER, ("received signal SIG",), r"received signal SIG[A-Z]{3,4}")
+    yield Sign(CrashForm.BACKTRACE, (" crash_signal",), r"0x[0-9a-f]{5,16} crash_signal")
 
 
 def _translated_signs(language: Language) -> Iterator[Sign]:
     if phrase := language.ice:
         # One line break leaves one half whole.
         halves = phrase[: len(phrase) // 2].strip(), phrase[len(phrase) // 2 :].strip()
-        yield Sign(Form.ICE, halves, _breakable(phrase), language)
+        yield Sign(CrashForm.ICE, halves, _breakable(phrase), language)
     if language.hidden:
-        yield Sign(Form.HIDDEN, (language.hidden,), re.escape(language.hidden), language)
+        yield Sign(CrashForm.HIDDEN, (language.hidden,), re.escape(language.hidden), language)
     if language.reentered:
-        yield Sign(Form.REENTERED, (language.reentered,), re.escape(language.reentered), language)
+        yield Sign(
+            CrashForm.REENTERED, (language.reentered,), re.escape(language.reentered), language
+        )
     if driver := language.formats.get("%s signal terminated program %s"):
         words = driver.split("%s")[1]
-        yield Sign(Form.DRIVER, (words,), re.escape(words), language)
+        yield Sign(CrashForm.DRIVER, (words,), re.escape(words), language)
 
 
 def _breakable(phrase: str) -> str:

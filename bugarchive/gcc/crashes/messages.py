@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from bugarchive.gcc.crashes.crash import Cause, Crash, CrashKind
-from bugarchive.gcc.crashes.excerpt import Excerpt
+from bugarchive.gcc.crashes.excerpt import LogExcerpt
 from bugarchive.gcc.crashes.translations import ENGLISH, Language, signal_in_english
 
 LONGEST_MESSAGE = 500
@@ -72,7 +72,7 @@ CONTINUATION = re.compile(
 )
 
 
-def read_known_form(excerpt: Excerpt, language: Language) -> Crash | None:
+def read_known_form(excerpt: LogExcerpt, language: Language) -> Crash | None:
     """The crash after the mark, with whatever of it was wrapped onto the next lines."""
     texts = list(_unwrapped(excerpt))
     for text in texts:
@@ -86,7 +86,7 @@ def read_known_form(excerpt: Excerpt, language: Language) -> Crash | None:
     return found and site_crash(found["function"], found["file"], int(found["line"]))
 
 
-def read_free_text(excerpt: Excerpt, language: Language) -> Crash:
+def read_free_text(excerpt: LogExcerpt, language: Language) -> Crash:
     pieces, width = [excerpt.rest], excerpt.width
     for line in excerpt.after[:MOST_WRAPS]:
         if not _continues(line, width, after_text=bool(_tidy(pieces[-1]))):
@@ -133,7 +133,7 @@ def signal_crash(name: str) -> Crash:
     return Crash(name, kind=CrashKind.SIGNAL)
 
 
-def _joints(excerpt: Excerpt) -> tuple[str, str]:
+def _joints(excerpt: LogExcerpt) -> tuple[str, str]:
     """Mail breaks a line at a space and drops it; a terminal breaks anywhere. Likelier first."""
     return ("", " ") if excerpt.is_cut else (" ", "")
 
@@ -143,7 +143,7 @@ def _known_length(message: str) -> int:
     return len(known[0].replace(" ", "")) if known else 0
 
 
-def _unwrapped(excerpt: Excerpt) -> Iterator[str]:
+def _unwrapped(excerpt: LogExcerpt) -> Iterator[str]:
     """Each way to rejoin the lines, fewest first."""
     pieces = [excerpt.rest[:LONGEST_MESSAGE]]
     for line in excerpt.after[:MOST_WRAPS]:

@@ -24,7 +24,7 @@ class DamagedIndex(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Document:
+class IndexDocument:
     """`columns` has all of COLUMNS; its `key` is the document's identity."""
 
     columns: Mapping[str, int]
@@ -119,7 +119,7 @@ class Engine(Protocol):
 
     def create(self) -> None: ...
 
-    def write(self, removed: Iterable[int], added: Iterable[Document]) -> None:
+    def write(self, removed: Iterable[int], added: Iterable[IndexDocument]) -> None:
         """Remove by key, then add, in one commit. One process writes at a time."""
 
     def reading(self) -> AbstractContextManager[Reader]: ...

@@ -17,10 +17,10 @@ from bugarchive.search.engines.interface import (
     AnyToken,
     Between,
     DamagedIndex,
-    Document,
     Either,
     Every,
     Flat,
+    IndexDocument,
     Order,
     Phrase,
     Plan,
@@ -66,7 +66,7 @@ class TantivyEngine:
         with _reporting_damage():
             tantivy.Index(_schema(), str(self._folder))
 
-    def write(self, removed: Iterable[int], added: Iterable[Document]) -> None:
+    def write(self, removed: Iterable[int], added: Iterable[IndexDocument]) -> None:
         with _reporting_damage():
             # One thread keeps up with the processes that make the documents.
             writer = _open(self._folder).writer(_WRITER_HEAP_BYTES, num_threads=1)
@@ -109,7 +109,7 @@ def _state_of_files(folder: Path) -> Hashable:
     return object()  # Files are being removed, and no kept reader is known to be current.
 
 
-def _convert(document: Document) -> tantivy.Document:
+def _convert(document: IndexDocument) -> tantivy.Document:
     converted = tantivy.Document()
     for name, value in document.columns.items():
         converted.add_integer(name, value)

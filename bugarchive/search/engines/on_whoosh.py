@@ -18,10 +18,10 @@ from bugarchive.search.engines.interface import (
     AnyToken,
     Between,
     DamagedIndex,
-    Document,
     Either,
     Every,
     Flat,
+    IndexDocument,
     Order,
     Phrase,
     Plan,
@@ -73,7 +73,7 @@ class WhooshEngine:
         with _reporting_damage():
             index.create_in(self._folder, _schema())
 
-    def write(self, removed: Iterable[int], added: Iterable[Document]) -> None:
+    def write(self, removed: Iterable[int], added: Iterable[IndexDocument]) -> None:
         with (
             _reporting_damage(),
             index.open_dir(self._folder).writer(limitmb=_WRITER_MEMORY_MB) as writer,

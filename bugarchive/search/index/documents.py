@@ -4,14 +4,15 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
-from bugarchive.archive.stories import EMPTY_STORY, unpack_story
+from bugarchive.archive.storage.threads import EMPTY_THREAD, unpack_thread
 from bugarchive.bugmail.notification import Person
-from bugarchive.fold.story import Story
+from bugarchive.fold.thread import BugThread
 from bugarchive.gcc.blocks import Kind
+from bugarchive.gcc.priorities import PRIORITIES
 from bugarchive.gcc.roles import Role
-from bugarchive.search.engines.interface import Document
-from bugarchive.search.index.material import SINGLE_VALUES, Material
-from bugarchive.search.query.fields import FACETS, PRIORITIES
+from bugarchive.search.engines.interface import IndexDocument
+from bugarchive.search.index.bug_rows import SINGLE_VALUES, BugRows
+from bugarchive.search.query.fields import FACETS
 from bugarchive.search.query.tree import UNKNOWN
 from bugarchive.search.tokens import BREAK, fold, indexed_parts, wholes
 from bugarchive.search.vocabulary import (
@@ -30,18 +31,18 @@ PASTED_KINDS = frozenset(
 _PRIORITY_RANKS = {priority: rank for rank, priority in enumerate(reversed(PRIORITIES), start=1)}
 
 
-def make_documents(batch: list[Material]) -> list[Document]:
-    return [_document(material) for material in batch]
+def make_documents(batch: list[BugRows]) -> list[IndexDocument]:
+    return [_document(rows) for rows in batch]
 
 
-def _document(material: Material) -> Document:
-    story = unpack_story(material.packed_story) if material.packed_story else EMPTY_STORY
-    return Document(
-        columns=_columns(material.bug),
+def _document(rows: BugRows) -> IndexDocument:
+    thread = unpack_thread(rows.packed_thread) if rows.packed_thread else EMPTY_THREAD
+    return IndexDocument(
+        columns=_columns(rows.bug),
         tokens={
-            **_text_fields(material.bug["title"], story),
-            **_crash_fields(material.crashes),
-            **_value_fields(material, story),
+            **_text_fields(rows.bug["title"], thread),
+            **_crash_fields(rows.crashes),
+            **_value_fields(rows, thread),
         },
     )
 
@@ -58,10 +59,10 @@ def _columns(bug: dict[str, Any]) -> dict[str, int]:
     }
 
 
-def _text_fields(title: str, story: Story) -> dict[str, str]:
+def _text_fields(title: str, thread: BugThread) -> dict[str, str]:
     """Quotes have a field of their own, where they can be found without adding to the score."""
     own, quoted, pasted = [], [], []
-    for comment in story.comments:
+    for comment in thread.comments:
         own.append(fold(comment.own_text()))
         for kind, text in comment.block_texts():
             if kind in PASTED_KINDS:
@@ -102,26 +103,26 @@ def _wholes(folded: list[str]) -> str:
     return " ".join(wholes(" . ".join(folded)))
 
 
-def _value_fields(material: Material, story: Story) -> dict[str, str]:
-    values = _values(material, story)
-    filters = [f"key={material.bug['key']}", f"id={material.bug['number']}"]
+def _value_fields(rows: BugRows, thread: BugThread) -> dict[str, str]:
+    values = _values(rows, thread)
+    filters = [f"key={rows.bug['key']}", f"id={rows.bug['number']}"]
     filters += [_filter(name, value) for name, held in values.items() for value in held]
-    people = {entry.who for entry in story.entries} | {one.author for one in story.comments}
+    people = {entry.who for entry in thread.entries} | {one.author for one in thread.comments}
     filters += [_names(person) for person in people if person and person.name]
     facets = [facet_token(name, value) for name in FACETS for value in values[name]]
-    facets += [EVERY_BUG, DATED] if material.bug["changed"] else [EVERY_BUG]
+    facets += [EVERY_BUG, DATED] if rows.bug["changed"] else [EVERY_BUG]
     return {"filters": " ".join(filters), "facets": " ".join(dict.fromkeys(facets))}
 
 
-def _values(material: Material, story: Story) -> dict[str, list[str]]:
+def _values(rows: BugRows, thread: BugThread) -> dict[str, list[str]]:
     """What each query field finds in the bug."""
-    bug = material.bug
-    authors = {comment.author for comment in story.comments}
+    bug = rows.bug
+    authors = {comment.author for comment in thread.comments}
     held = {
         **{name: [bug[name]] if bug[name] else [] for name in SINGLE_VALUES},
         "keyword": bug["keywords"],
         "regression": bug["branches"],
-        "pass": [crash["pass_name"] for crash in material.crashes if crash["pass_name"]],
+        "pass": [crash["pass_name"] for crash in rows.crashes if crash["pass_name"]],
         "commenter": [author.address or author.name for author in authors if author],
     }
     values = {name: found or [UNKNOWN] for name, found in held.items()}
@@ -130,7 +131,7 @@ def _values(material: Material, story: Story) -> dict[str, list[str]]:
     if not bug["is_regression"]:
         values["regression"] = []
     values |= {name: [UNKNOWN] for name in ("opened", "changed") if bug[name] is None}
-    return values | {"is": list(_states(bug)), "has": list(_possessions(material))}
+    return values | {"is": list(_states(bug)), "has": list(_possessions(rows))}
 
 
 def _states(bug: dict[str, Any]) -> Iterator[str]:
@@ -140,12 +141,12 @@ def _states(bug: dict[str, Any]) -> Iterator[str]:
         yield "regression"
 
 
-def _possessions(material: Material) -> Iterator[str]:
-    if material.crashes:
+def _possessions(rows: BugRows) -> Iterator[str]:
+    if rows.crashes:
         yield "crash"
-    if Role.CAUSED in material.roles:
+    if Role.CAUSED in rows.roles:
         yield "culprit"
-    if Role.FIXED in material.roles:
+    if Role.FIXED in rows.roles:
         yield "fix"
 
 

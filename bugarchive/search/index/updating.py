@@ -4,21 +4,19 @@ A run is one commit of the engine, and the position is noted after it. Whenever 
 the next one therefore repeats work that is safe to repeat.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from filelock import FileLock
 
 from bugarchive.archive.models import Archive, Bug, RemovedBug
-from bugarchive.archive.parallel import map_in_workers
-from bugarchive.search.engines.interface import DamagedIndex, Document
+from bugarchive.archive.workers import Progress, map_in_workers
+from bugarchive.search.engines.interface import DamagedIndex, IndexDocument
+from bugarchive.search.index.bug_rows import load_bug_rows
 from bugarchive.search.index.documents import make_documents
 from bugarchive.search.index.folders import Generation, engine_root, index_root, remove_folders
-from bugarchive.search.index.material import load_material
 
 BATCH_BUGS = 500
-
-Progress = Callable[[int, int], None]
 
 
 def catch_up(on_progress: Progress | None = None) -> None:
@@ -100,9 +98,9 @@ def _keys_after(model: type[Bug] | type[RemovedBug], position: int) -> list[int]
     return sorted(model.objects.filter(stamp__gt=position).values_list("key", flat=True))
 
 
-def _documents(keys: Sequence[int], on_progress: Progress | None) -> Iterator[Document]:
+def _documents(keys: Sequence[int], on_progress: Progress | None) -> Iterator[IndexDocument]:
     starts = range(0, len(keys), BATCH_BUGS)
-    batches = (load_material(keys[start : start + BATCH_BUGS]) for start in starts)
+    batches = (load_bug_rows(keys[start : start + BATCH_BUGS]) for start in starts)
     for start, documents in zip(starts, map_in_workers(make_documents, batches), strict=True):
         yield from documents
         if on_progress:

@@ -3,19 +3,20 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from bugarchive.gcc.priorities import PRIORITIES
+
 STATUSES = (
     *("UNCONFIRMED", "NEW", "ASSIGNED", "SUSPENDED", "WAITING", "REOPENED"),
     *("RESOLVED", "VERIFIED", "CLOSED"),
 )
 RESOLUTIONS = ("FIXED", "INVALID", "WONTFIX", "DUPLICATE", "WORKSFORME", "MOVED")
-PRIORITIES = ("P1", "P2", "P3", "P4", "P5")
 
 FACETS = ("component", "status", "priority", "regression", "keyword")
 
 SHORTEST_ABBREVIATION = 3
 
 
-class Kind(Enum):
+class FieldKind(Enum):
     CHOICE = auto()  # One of `choices`.
     VALUE = auto()  # Any value that the archive holds, matched whole.
     BRANCH = auto()
@@ -35,7 +36,7 @@ class QueryField:
     """
 
     name: str
-    kind: Kind
+    kind: FieldKind
     meaning: str
     example: str
     choices: tuple[str, ...] = ()
@@ -47,7 +48,7 @@ class QueryField:
 FIELDS = (
     QueryField(
         "is",
-        Kind.CHOICE,
+        FieldKind.CHOICE,
         "Open or closed by its status, or marked as a regression",
         "is:open is:regression",
         choices=("open", "closed", "regression"),
@@ -55,7 +56,7 @@ FIELDS = (
     ),
     QueryField(
         "has",
-        Kind.CHOICE,
+        FieldKind.CHOICE,
         "A crash was read from it, a revision is blamed, or a fix was committed",
         "is:regression -has:culprit",
         choices=("crash", "culprit", "fix"),
@@ -63,15 +64,15 @@ FIELDS = (
     ),
     QueryField(
         "regression",
-        Kind.BRANCH,
+        FieldKind.BRANCH,
         "A branch that the summary's regression marker names",
         "regression:13,14",
         aliases=("branch",),
     ),
-    QueryField("component", Kind.VALUE, "Its component", "component:c++"),
+    QueryField("component", FieldKind.VALUE, "Its component", "component:c++"),
     QueryField(
         "status",
-        Kind.CHOICE,
+        FieldKind.CHOICE,
         "Its status",
         "status:NEW,ASSIGNED",
         choices=STATUSES,
@@ -80,7 +81,7 @@ FIELDS = (
     ),
     QueryField(
         "resolution",
-        Kind.CHOICE,
+        FieldKind.CHOICE,
         "How it was closed",
         "resolution:FIXED",
         choices=RESOLUTIONS,
@@ -88,75 +89,86 @@ FIELDS = (
     ),
     QueryField(
         "priority",
-        Kind.CHOICE,
+        FieldKind.CHOICE,
         "Its priority, or a range of them",
         "priority:P1-3",
         choices=PRIORITIES,
         foreign=("highest", "high", "medium", "normal", "low", "lowest"),
     ),
-    QueryField("severity", Kind.VALUE, "Its severity", "severity:enhancement"),
+    QueryField("severity", FieldKind.VALUE, "Its severity", "severity:enhancement"),
     QueryField(
         "keyword",
-        Kind.VALUE,
+        FieldKind.VALUE,
         "One of its keywords",
         "keyword:wrong-code",
         aliases=("keywords", "kw"),
     ),
-    QueryField("target", Kind.TARGET, "Part of its target; * is a wildcard", "target:aarch64"),
+    QueryField("target", FieldKind.TARGET, "Part of its target; * is a wildcard", "target:aarch64"),
     QueryField(
         "milestone",
-        Kind.VALUE,
+        FieldKind.VALUE,
         "Its target milestone",
         "milestone:14.3",
         aliases=("target_milestone",),
     ),
-    QueryField("version", Kind.VALUE, "The version it was filed against", "version:15.0"),
-    QueryField("product", Kind.VALUE, "Its product", "product:gcc"),
-    QueryField("reporter", Kind.PERSON, "Who filed it", "reporter:ada@example.org"),
+    QueryField("version", FieldKind.VALUE, "The version it was filed against", "version:15.0"),
+    QueryField("product", FieldKind.VALUE, "Its product", "product:gcc"),
+    QueryField("reporter", FieldKind.PERSON, "Who filed it", "reporter:ada@example.org"),
     QueryField(
         "assignee",
-        Kind.PERSON,
+        FieldKind.PERSON,
         "Who it is assigned to",
         "assignee:none",
         aliases=("assigned_to", "owner"),
     ),
-    QueryField("commenter", Kind.PERSON, "Someone who wrote on it", 'commenter:"Ada Example"'),
+    QueryField("commenter", FieldKind.PERSON, "Someone who wrote on it", 'commenter:"Ada Example"'),
     QueryField(
-        "opened", Kind.DATE, "When it was filed", "opened:>-2w", aliases=("creation_ts", "created")
+        "opened",
+        FieldKind.DATE,
+        "When it was filed",
+        "opened:>-2w",
+        aliases=("creation_ts", "created"),
     ),
     QueryField(
         "changed",
-        Kind.DATE,
+        FieldKind.DATE,
         "When its last mail was sent",
         "changed:2026-01..2026-03",
         aliases=("delta_ts", "updated"),
     ),
-    QueryField("summary", Kind.TEXT, "Words in its summary", "summary:lambda", aliases=("title",)),
+    QueryField(
+        "summary", FieldKind.TEXT, "Words in its summary", "summary:lambda", aliases=("title",)
+    ),
     QueryField(
         "code",
-        Kind.TEXT,
+        FieldKind.TEXT,
         "Words in a test case, patch, dump or compiler output",
         "code:__builtin_memcpy",
     ),
     QueryField(
-        "ice", Kind.TEXT, "Words in the message, function or file of a crash", "ice:tsubst_copy"
+        "ice",
+        FieldKind.TEXT,
+        "Words in the message, function or file of a crash",
+        "ice:tsubst_copy",
     ),
     QueryField(
-        "frame", Kind.TEXT, "A function in a crash's backtrace", "frame:cp_parser_statement"
+        "frame", FieldKind.TEXT, "A function in a crash's backtrace", "frame:cp_parser_statement"
     ),
-    QueryField("pass", Kind.VALUE, "The pass that a crash happened in", "pass:vect"),
+    QueryField("pass", FieldKind.VALUE, "The pass that a crash happened in", "pass:vect"),
     QueryField(
         "rev",
-        Kind.REVISION,
+        FieldKind.REVISION,
         "A revision that it names in any role, in any spelling",
         "rev:r13-3358",
         aliases=("revision",),
     ),
-    QueryField("caused-by", Kind.REVISION, "The revision that it blames", "caused-by:r13-3358"),
-    QueryField("fixed-by", Kind.REVISION, "A revision that fixed it", "fixed-by:r13-3358"),
-    QueryField("id", Kind.NUMBER, "Its number", "id:107661,103378", aliases=("bug_id",)),
     QueryField(
-        "tracker", Kind.VALUE, "The host of its Bugzilla, or unknown", "tracker:gcc.gnu.org"
+        "caused-by", FieldKind.REVISION, "The revision that it blames", "caused-by:r13-3358"
+    ),
+    QueryField("fixed-by", FieldKind.REVISION, "A revision that fixed it", "fixed-by:r13-3358"),
+    QueryField("id", FieldKind.NUMBER, "Its number", "id:107661,103378", aliases=("bug_id",)),
+    QueryField(
+        "tracker", FieldKind.VALUE, "The host of its Bugzilla, or unknown", "tracker:gcc.gnu.org"
     ),
 )
 

@@ -4,13 +4,13 @@ import re
 from datetime import datetime
 
 from bugarchive.gcc.markers import branch_of_version
+from bugarchive.gcc.priorities import PRIORITIES
 from bugarchive.search.query.dates import read_period
 from bugarchive.search.query.fields import (
-    PRIORITIES,
     RESOLUTIONS,
     SHORTEST_ABBREVIATION,
     STATUSES,
-    Kind,
+    FieldKind,
     QueryField,
     field_abbreviated,
     field_named,
@@ -70,9 +70,9 @@ def write_term(name: str, value: str) -> str:
     field = field_named(name)
     is_offered = (
         field is None
-        or field.kind not in (Kind.CHOICE, Kind.BRANCH)
+        or field.kind not in (FieldKind.CHOICE, FieldKind.BRANCH)
         or value in (*field.choices, *field.foreign, UNKNOWN)
-        or (field.kind is Kind.BRANCH and _BRANCH.fullmatch(value))
+        or (field.kind is FieldKind.BRANCH and _BRANCH.fullmatch(value))
     )
     if is_offered and _PLAIN_VALUE.fullmatch(value) and value.lower() not in _WORDS_FOR_EMPTY:
         return f"{name}:{value}"
@@ -106,20 +106,20 @@ def _field_term(word: str, now: datetime) -> Node | None:
 
 def _takes(field: QueryField, operator: str) -> bool:
     if operator == "":
-        return field.kind is Kind.DATE or field.name == "priority"
-    return operator == ":" or field.kind is not Kind.TEXT
+        return field.kind is FieldKind.DATE or field.name == "priority"
+    return operator == ":" or field.kind is not FieldKind.TEXT
 
 
 def _read_values(field: QueryField, values: list[str], now: datetime) -> Node:
     values = [value for value in values if value.strip('" ')]
     if not values:
         raise QueryError(f"{field.name}: needs a value, as in {field.example}")
-    if field.kind is Kind.TEXT:
+    if field.kind is FieldKind.TEXT:
         # A comma inside brackets is C++, as in code:pair<int,int>.
         joined = ",".join(values)
         texts = [joined] if any(bracket in joined for bracket in "<([") else values
         return any_of(filter(None, (_text(text, field.name) for text in texts)))
-    if field.kind is Kind.DATE:
+    if field.kind is FieldKind.DATE:
         return any_of(_read_date(field, value.strip('"'), now) for value in values)
     if field.name == "status" and [value.lower() for value in values] == ["open"]:
         return Filter("is", ("open",))
@@ -135,7 +135,7 @@ def _read_date(field: QueryField, value: str, now: datetime) -> Node:
 
 def _read_value(field: QueryField, typed: str) -> list[str]:
     value = typed.replace('"', "").strip().lower()
-    if field.kind is Kind.NUMBER:
+    if field.kind is FieldKind.NUMBER:
         if not (number := _NUMBER.fullmatch(value)):
             raise QueryError(f"{field.name}:{typed} is not a bug number, as in {field.example}")
         return [number[1]]
@@ -144,14 +144,14 @@ def _read_value(field: QueryField, typed: str) -> list[str]:
     # Each Bugzilla can define its own statuses and priorities: quotes let any value through.
     if field.from_mail and typed.startswith('"'):
         return [value]
-    if field.kind is Kind.CHOICE:
+    if field.kind is FieldKind.CHOICE:
         return [choice.lower() for choice in _read_choice(field, value)]
-    if field.kind is Kind.BRANCH and not _BRANCH.fullmatch(value):
+    if field.kind is FieldKind.BRANCH and not _BRANCH.fullmatch(value):
         raise QueryError(
             f"{field.name}:{typed} is not a branch. Write one such as 16 or 4.9, "
             "or is:regression for any."
         )
-    if field.kind is Kind.BRANCH:
+    if field.kind is FieldKind.BRANCH:
         return [branch_of_version(value) or value]
     return [value]
 

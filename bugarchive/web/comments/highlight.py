@@ -32,7 +32,7 @@ _LONG_LINE = re.compile(rf"^.{{{LONGEST_LINE + 1}}}", re.MULTILINE)
 _IMMEDIATE = re.compile(r"#[-:\d]")
 
 
-class Highlighter:
+class SyntaxHighlighter:
     """One page's highlighting. What is past the budget is shown plain."""
 
     def __init__(self) -> None:

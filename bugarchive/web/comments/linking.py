@@ -3,26 +3,28 @@
 from collections.abc import Collection, Iterable
 from html import escape
 
+from bugarchive import links
 from bugarchive.archive.keys import bug_key
 from bugarchive.archive.models import Bug
-from bugarchive.archive.revisions import commit_subjects
+from bugarchive.archive.queries.revision_identity import commits_of
 from bugarchive.bugmail.addresses import hide_addresses
 from bugarchive.gcc.revisions import Revision
-from bugarchive.web import links
-from bugarchive.web.comments.mentions import BugTarget, Mention
+from bugarchive.web.comments.link_spans import BugTarget, LinkSpan
 
 # Keeps the one query within every database's limit on parameters.
 MOST_BUGS_LOOKED_UP = 900
+MOST_COMMITS_LOOKED_UP = 100
 
 
 class Linker:
     """Writes the links of one bug's page, with one query for its bugs and one for its commits."""
 
-    def __init__(self, bug: Bug, anchors: Collection[str], mentions: Iterable[Mention]) -> None:
+    def __init__(self, bug: Bug, anchors: Collection[str], mentions: Iterable[LinkSpan]) -> None:
         self._bug = bug
         self._anchors = anchors
         named = [mention.target for mention in mentions]
-        self._subjects = commit_subjects(each for each in named if isinstance(each, Revision))
+        revisions = list(dict.fromkeys(each for each in named if isinstance(each, Revision)))
+        self._commits = commits_of(revisions[:MOST_COMMITS_LOOKED_UP])
         targets = (each for each in named if isinstance(each, BugTarget))
         keys = list(dict.fromkeys(bug_key(target.tracker, target.number) for target in targets))
         others = [key for key in keys if key != bug.key]
@@ -32,7 +34,7 @@ class Linker:
         )
         self._known = {bug.key: bug} | {row.key: row for row in rows}
 
-    def html(self, text: str, mentions: Iterable[Mention]) -> str:
+    def html(self, text: str, mentions: Iterable[LinkSpan]) -> str:
         pieces, at = [], 0
         for start, end, target in mentions:
             if attributes := self._to(target):
@@ -45,7 +47,7 @@ class Linker:
             return self._to_bug(target)
         if isinstance(target, str):
             return _href(target)
-        subject = self._subjects.get(target)
+        subject = commit.subject if (commit := self._commits.get(target)) else ""
         title = f' title="{escape(hide_addresses(subject))}"' if subject else ""
         return _href(links.revision_path(target)) + title
 

@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass
 
+from bugarchive import links
 from bugarchive.archive.models import Bug
 from bugarchive.bugmail.addresses import hide_addresses
 from bugarchive.bugmail.notification import GCC_TRACKER
 from bugarchive.gcc.blocks import Kind, guess_language, rejoin
-from bugarchive.web import links
 
 WRITTEN_KINDS = (Kind.PROSE, Kind.QUOTE, Kind.NOTICE)
 

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 
 from django.utils.safestring import SafeString
 
+from bugarchive import links
 from bugarchive.archive.models import Bug
 from bugarchive.bugmail.addresses import hide_addresses
-from bugarchive.fold.story import Comment
+from bugarchive.fold.thread import ThreadComment
 from bugarchive.gcc.blocks import Kind, reflow
-from bugarchive.web import links
-from bugarchive.web.comments.highlight import Highlighter
+from bugarchive.web.comments.highlight import SyntaxHighlighter
+from bugarchive.web.comments.link_spans import URL, LinkSpan, find_link_spans
 from bugarchive.web.comments.linking import Linker
 from bugarchive.web.comments.listing import WRITTEN_KINDS, Listing, listing_of
-from bugarchive.web.comments.mentions import URL, Mention, find_mentions
 
 # comments.css shows fewer lines than this, so that unfolding always gives more than a few.
 MOST_LINES_UNFOLDED = 24
@@ -31,16 +31,16 @@ _ATTACHMENT_ADDRESS = re.compile(r"(?: \[details\])?\n *-->\s\(?https?://\S+(\n)
 class _Part:
     kind: Kind
     text: str
-    mentions: list[Mention]
+    mentions: list[LinkSpan]
     listing: Listing | None
 
 
-def render_comments(comments: Sequence[Comment], *, bug: Bug) -> list[SafeString]:
+def render_comments(comments: Sequence[ThreadComment], *, bug: Bug) -> list[SafeString]:
     """The body of each comment. Give all of a page's at once: they share a query and a budget."""
     bodies = [list(_parts(comment, bug)) for comment in comments]
     mentions = (mention for body in bodies for part in body for mention in part.mentions)
     linker = Linker(bug, {comment.anchor for comment in comments}, mentions)
-    highlighter = Highlighter()
+    highlighter = SyntaxHighlighter()
     rendered = []
     for body in bodies:
         html = "".join(_html(part, bug, linker, highlighter) for part in body)
@@ -48,14 +48,14 @@ def render_comments(comments: Sequence[Comment], *, bug: Bug) -> list[SafeString
     return rendered
 
 
-def _parts(comment: Comment, bug: Bug) -> Iterator[_Part]:
+def _parts(comment: ThreadComment, bug: Bug) -> Iterator[_Part]:
     for place, (kind, wrapped) in enumerate(comment.block_texts(), start=1):
         listing = None
         if kind not in WRITTEN_KINDS:
             listing = listing_of(bug, comment.anchor, place, kind, wrapped)
         text = listing.text if listing else _written_text(kind, wrapped, bug)
         yield _Part(
-            kind, text, find_mentions(kind, text, bug) if kind in _LINKED_KINDS else [], listing
+            kind, text, find_link_spans(kind, text, bug) if kind in _LINKED_KINDS else [], listing
         )
 
 
@@ -72,7 +72,7 @@ def _written_text(kind: Kind, text: str, bug: Bug) -> str:
     return text
 
 
-def _html(part: _Part, bug: Bug, linker: Linker, highlighter: Highlighter) -> str:
+def _html(part: _Part, bug: Bug, linker: Linker, highlighter: SyntaxHighlighter) -> str:
     if part.listing and part.listing.language:
         inner = highlighter.html(part.text, part.listing.language)
     else:

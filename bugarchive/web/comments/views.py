@@ -4,8 +4,8 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
-from bugarchive.archive.lookup import NotFound, find_bug
-from bugarchive.archive.stories import load_story
+from bugarchive.archive.queries.lookup import NotFound, find_bug
+from bugarchive.archive.storage.threads import load_thread
 from bugarchive.web.comments.listing import listing_of
 
 
@@ -14,7 +14,7 @@ def download_block(
     request: HttpRequest, number: int, anchor: str, place: int, tracker: str | None = None
 ) -> HttpResponse:
     bug = find_bug(number, tracker)
-    comment = load_story(bug.key).comment_at(anchor)
+    comment = load_thread(bug.key).comment_at(anchor)
     blocks = list(comment.block_texts()) if comment else []
     if not 1 <= place <= len(blocks):
         raise NotFound(f"bug {number} has no block {place} in a comment {anchor}")

@@ -4,10 +4,10 @@ from django.http import HttpRequest, HttpResponse
 from ninja import Router
 from ninja.errors import HttpError
 
-from bugarchive.search.matching import LogTooLarge, match_log
+from bugarchive.matching import LogTooLarge, match_log
 from bugarchive.web.api.errors import ErrorOut
-from bugarchive.web.matching.reading import body_log
 from bugarchive.web.matching.schemas import MatchOut, match_out
+from bugarchive.web.matching.uploads import body_log
 
 router = Router(tags=["crashes"])
 LOG_AS_BODY = {"required": True, "content": {"text/plain": {"schema": {"type": "string"}}}}

@@ -2,11 +2,11 @@
 
 from ninja import Field, Schema
 
-from bugarchive.archive.branches import BranchState
+from bugarchive.archive.queries.branches import BranchState
 from bugarchive.bugmail.addresses import hide_addresses
 from bugarchive.gcc.crashes import Cause, CrashKind
-from bugarchive.search.matching import BranchFix, CrashMatch, LogMatch, Result, Standing, Verdict
-from bugarchive.web.links import bug_path
+from bugarchive.links import bug_path
+from bugarchive.matching import BranchFix, CrashMatch, LogMatch, Result, Standing, Verdict
 
 
 class BranchFixOut(Schema):

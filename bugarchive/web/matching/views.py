@@ -5,10 +5,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_http_methods, require_safe
 
-from bugarchive.archive.coverage import coverage
-from bugarchive.archive.lookup import NotFound
+from bugarchive.archive.queries.coverage import coverage
+from bugarchive.archive.queries.lookup import NotFound
 from bugarchive.errors import UserError
-from bugarchive.search.matching import (
+from bugarchive.matching import (
     MAX_LOG_BYTES,
     LogTooLarge,
     bugs_at,
@@ -17,7 +17,7 @@ from bugarchive.search.matching import (
     match_log,
     top_crash_sites,
 )
-from bugarchive.web.matching.reading import form_log
+from bugarchive.web.matching.uploads import form_log
 
 VERSION_COOKIE = "gcc"
 COOKIE_SECONDS = 365 * 24 * 3600

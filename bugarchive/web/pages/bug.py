@@ -6,13 +6,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
-from bugarchive.archive.bug_report import BugReport, report_on_bug
-from bugarchive.archive.lookup import NotFound, chosen_tracker, find_bug
+from bugarchive.archive.queries.bug_report import BugReport, report_on_bug
+from bugarchive.archive.queries.lookup import NotFound, chosen_tracker, find_bug
 from bugarchive.errors import UserError
-from bugarchive.search.matching import same_crash_bugs
+from bugarchive.links import bug_path, bugzilla_url
+from bugarchive.matching import same_crash_bugs
 from bugarchive.search.similar import similar_bugs
-from bugarchive.web.links import bug_path, bugzilla_url
-from bugarchive.web.pages.story import people_in, tell_story
+from bugarchive.web.pages.thread import passages_of, people_in
 
 LOOKALIKES = 4
 RELATED_IN_VIEW = 6
@@ -30,7 +30,7 @@ def bug_page(request: HttpRequest, number: str, tracker: str | None = None) -> H
         missing = {"reason": str(error), "elsewhere": bugzilla_url(tracker, None, int(number))}
         return render(request, "404.html", missing, status=404)
     report = report_on_bug(bug)
-    people = people_in(report.story)
+    people = people_in(report.thread)
     context = {
         "bug": bug,
         "report": report,
@@ -42,7 +42,7 @@ def bug_page(request: HttpRequest, number: str, tracker: str | None = None) -> H
         "has_unlisted_related": len(report.related) > MAX_RELATED,
         **_lookalikes(report),
         "see_also": [url for url in bug.see_also if url.startswith(("http://", "https://"))],
-        "passages": tell_story(report),
+        "passages": passages_of(report),
     }
     return render(request, "pages/bug.html", context)
 

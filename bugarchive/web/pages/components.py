@@ -2,9 +2,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from bugarchive.archive.coverage import coverage
-from bugarchive.archive.lookup import NotFound
-from bugarchive.archive.totals import bugs_by_component, latest_bugs, regressions_by_branch
+from bugarchive.archive.queries.coverage import coverage
+from bugarchive.archive.queries.lookup import NotFound
+from bugarchive.archive.queries.totals import bugs_by_component, latest_bugs, regressions_by_branch
 from bugarchive.search.query import write_term
 
 BRANCHES = 6

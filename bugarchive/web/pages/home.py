@@ -2,12 +2,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from bugarchive.archive.coverage import coverage
-from bugarchive.archive.culprits import top_culprits
-from bugarchive.archive.lookup import bugs_by_tracker
 from bugarchive.archive.models import Archive
-from bugarchive.archive.totals import bugs_by_component, latest_bugs, regressions_by_branch
-from bugarchive.search.matching import top_crash_sites
+from bugarchive.archive.queries.coverage import coverage
+from bugarchive.archive.queries.culprits import top_culprits
+from bugarchive.archive.queries.lookup import bugs_by_tracker
+from bugarchive.archive.queries.totals import bugs_by_component, latest_bugs, regressions_by_branch
+from bugarchive.matching import top_crash_sites
 
 ROWS = 6
 LATEST_BUGS = 15

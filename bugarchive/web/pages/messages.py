@@ -7,12 +7,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from bugarchive.archive.lookup import NotFound
 from bugarchive.archive.models import Bug, Message, Outcome
+from bugarchive.archive.queries.lookup import NotFound
 from bugarchive.bugmail import read_headers, read_original
 from bugarchive.bugmail.addresses import hide_addresses
 from bugarchive.bugmail.notification import GCC_TRACKER
-from bugarchive.web.links import list_archive_url
+from bugarchive.links import list_archive_url
 from bugarchive.web.pages.sender_html import SANDBOX_POLICY, clean_html
 
 MESSAGES_A_PAGE = 50

@@ -4,12 +4,13 @@ from datetime import datetime
 
 from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
+from django.templatetags.static import static
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
-from bugarchive.archive.coverage import mail_dates
 from bugarchive.archive.models import Archive, DirtyBug, Message
+from bugarchive.archive.queries.coverage import mail_dates
 from bugarchive.search.index import index_status
 from bugarchive.web.api.root import api
 
@@ -29,6 +30,11 @@ Disallow: /*?
 @require_safe
 def robots(request: HttpRequest) -> HttpResponse:
     return HttpResponse(ROBOTS, content_type="text/plain")
+
+
+@require_safe
+def favicon(request: HttpRequest) -> HttpResponse:
+    return redirect(static("favicon.svg"), permanent=True)
 
 
 @require_safe

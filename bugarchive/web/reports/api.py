@@ -4,9 +4,9 @@ from django.http import HttpRequest
 from ninja import Router
 
 from bugarchive.archive.keys import tracker_host
-from bugarchive.archive.lookup import chosen_tracker
+from bugarchive.archive.queries.lookup import chosen_tracker
 from bugarchive.errors import UserError
-from bugarchive.reports.editions import digest_named
+from bugarchive.reports.digest.selection import digest_named
 from bugarchive.reports.people import profile_of
 from bugarchive.reports.release import branch_counts, release_status
 from bugarchive.reports.triage import TRIAGE_LISTS, count_findings, triage_list

@@ -7,13 +7,14 @@ from datetime import datetime
 from ninja import Schema
 
 from bugarchive.bugmail.addresses import disguise, hide_addresses
-from bugarchive.reports.census import BranchCount
-from bugarchive.reports.digest import Covered, Digest, Part
-from bugarchive.reports.editions import AnyDigest
-from bugarchive.reports.fixes import Fix
-from bugarchive.reports.lines import Line
-from bugarchive.reports.past import OTHER_PRIORITY, PRIORITIES
-from bugarchive.reports.undated import UNDATED, Groups, UndatedDigest
+from bugarchive.gcc.priorities import PRIORITIES
+from bugarchive.reports.digest.lines import Line
+from bugarchive.reports.digest.selection import AnyDigest
+from bugarchive.reports.digest.undated import UNDATED, Groups, UndatedDigest
+from bugarchive.reports.digest.weekly import Covered, Digest, Part
+from bugarchive.reports.fixes import CommittedFix
+from bugarchive.reports.open_regressions import BranchCount
+from bugarchive.reports.past import OTHER_PRIORITY
 
 
 class BranchCountOut(Schema):
@@ -129,7 +130,7 @@ def branch_count_out(count: BranchCount) -> BranchCountOut:
     )
 
 
-def fixes_out(fixes: Iterable[Fix]) -> list[CommittedFixOut]:
+def fixes_out(fixes: Iterable[CommittedFix]) -> list[CommittedFixOut]:
     return [
         CommittedFixOut(revision=fix.revision.label if fix.revision else None, branch=fix.branch)
         for fix in fixes

@@ -4,20 +4,26 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from bugarchive.archive.lookup import NotFound, bugs_by_tracker
-from bugarchive.reports.digest import Digest, Part, latest_week, week_census, weekly_digest
-from bugarchive.reports.editions import digest_named
-from bugarchive.reports.lines import most_urgent_first, plain_lines
-from bugarchive.reports.narrowing import Narrowing, tidy_query
+from bugarchive.archive.queries.lookup import NotFound, bugs_by_tracker
+from bugarchive.reports.digest.lines import most_urgent_first, plain_lines
+from bugarchive.reports.digest.selection import digest_named
+from bugarchive.reports.digest.undated import UNDATED, count_undated, undated_digest
+from bugarchive.reports.digest.weekly import (
+    Digest,
+    Part,
+    latest_week,
+    regressions_in_week,
+    weekly_digest,
+)
 from bugarchive.reports.past import mail_dates
-from bugarchive.reports.undated import UNDATED, count_undated, undated_digest
+from bugarchive.reports.past_filter import PastFilter, tidy_query
+from bugarchive.reports.paths import Paths
 from bugarchive.reports.weeks import Week
-from bugarchive.web.reports.listing import list_census, list_lines, tracker_of
-from bugarchive.web.reports.markdown import as_markdown
-from bugarchive.web.reports.paths import Paths
-from bugarchive.web.reports.text import TABLE_TITLE, as_text
-from bugarchive.web.reports.wording import MASS_EDITS, MOST_BRANCHES, PARTS, document_of
-from bugarchive.web.search.asking import site_url
+from bugarchive.reports.wording.layout import MASS_EDITS, MOST_BRANCHES, PARTS, document_of
+from bugarchive.reports.wording.markdown import as_markdown
+from bugarchive.reports.wording.text import TABLE_TITLE, as_text
+from bugarchive.web.reports.listing import list_lines, list_regressions, tracker_of
+from bugarchive.web.search.addresses import site_url
 
 TEXT_FORMS = {"txt": as_text, "md": as_markdown}
 
@@ -39,16 +45,16 @@ def digest_page(request: HttpRequest, name: str | None = None) -> HttpResponse:
         "has_weeks": bool(mail),
         "query": digest.query,
         "tracker": paths.kept["tracker"],
-        "feed": paths("digests", "feed.atom"),
-        "text": paths("digests", f"{edition}.txt"),
-        "markdown": paths("digests", f"{edition}.md"),
-        "json": paths("api", "digests", edition),
+        "feed": paths("digest-feed"),
+        "text": paths("digest-text", edition, "txt"),
+        "markdown": paths("digest-text", edition, "md"),
+        "json": paths("api:get_digest", edition),
         "other_trackers": {
-            other: Paths(other)("digests", "") for other in bugs_by_tracker() if other != tracker
+            other: Paths(other)("digests") for other in bugs_by_tracker() if other != tracker
         },
     }
     if mail and latest_week(mail) != week:
-        context["latest"] = paths("digests", latest_week(mail))
+        context["latest"] = paths("digest", latest_week(mail))
     if isinstance(digest, Digest):
         context |= _around(digest, paths)
     return render(request, "reports/digest.html", context)
@@ -60,11 +66,11 @@ def _around(digest: Digest, paths: Paths) -> dict[str, object]:
     links: dict[str, object] = {}
     for name, other in (("previous", week.previous), ("next", week.next)):
         if mail and mail.first < other.end and other.start <= mail.last:
-            links[name] = {"week": other, "path": paths("digests", other)}
+            links[name] = {"week": other, "path": paths("digest", other)}
     if count_undated(digest.tracker):
-        links["undated"] = paths("digests", UNDATED)
+        links["undated"] = paths("digest", UNDATED)
     if len(digest.counts) > MOST_BRANCHES + 1:
-        links["all_branches"] = paths("releases", "", date=week.sunday, q=None)
+        links["all_branches"] = paths("releases", date=week.sunday, q=None)
     return links
 
 
@@ -81,12 +87,12 @@ def week_list(request: HttpRequest, name: str, which: str) -> HttpResponse:
     query = tidy_query(request.GET.get("q", ""))
     context = {
         "parent": f"Digest {week}" + (f" ({query})" if query else ""),
-        "parent_path": Paths(tracker, q=query)("digests", week),
+        "parent_path": Paths(tracker, q=query)("digest", week),
         "day": week.sunday,
     }
     if which == "open":
-        census = week_census(week, tracker, Narrowing(query))
-        return list_census(request, census, tracker, **context)
+        regressions = regressions_in_week(week, tracker, PastFilter(query))
+        return list_regressions(request, regressions, tracker, **context)
     if which not in PARTS and which not in MASS_EDITS:
         raise NotFound("a digest has no such section")
     digest = weekly_digest(week, tracker, query)
@@ -113,6 +119,6 @@ def undated_list(request: HttpRequest) -> HttpResponse:
     for field, groups in groupings.items():
         if value := request.GET.get(field):
             lines, title = groups.get(value, ()), f"Regressions, {field}: {value}"
-    parent_path = Paths(digest.tracker, q=digest.query)("digests", UNDATED)
+    parent_path = Paths(digest.tracker, q=digest.query)("digest", UNDATED)
     parent = "Digest of undated mail"
     return list_lines(request, lines, None, title=title, parent=parent, parent_path=parent_path)

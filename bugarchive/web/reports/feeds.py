@@ -8,24 +8,24 @@ from django.utils.feedgenerator import Atom1Feed
 from django.utils.html import format_html
 from django.views.decorators.http import require_safe
 
-from bugarchive.archive.caching import until_archive_changes
 from bugarchive.archive.models import Message
+from bugarchive.archive.queries.caching import until_archive_changes
 from bugarchive.bugmail.addresses import disguise, hide_addresses
-from bugarchive.reports.digest import latest_week
-from bugarchive.reports.editions import digest_named
-from bugarchive.reports.narrowing import tidy_query
+from bugarchive.links import bug_path, person_path
+from bugarchive.reports.digest.selection import digest_named
+from bugarchive.reports.digest.undated import UNDATED, last_undated_ingest
+from bugarchive.reports.digest.weekly import latest_week
 from bugarchive.reports.past import mail_dates
-from bugarchive.reports.undated import UNDATED, last_undated_ingest
+from bugarchive.reports.past_filter import tidy_query
+from bugarchive.reports.paths import Paths
 from bugarchive.reports.weeks import ONE_WEEK, Week
-from bugarchive.web.links import bug_path, person_path
-from bugarchive.web.reports.letters import as_html
+from bugarchive.reports.wording.html import as_html
+from bugarchive.reports.wording.layout import document_of
+from bugarchive.reports.wording.phrases import remark_text
 from bugarchive.web.reports.listing import tracker_of
-from bugarchive.web.reports.paths import Paths
 from bugarchive.web.reports.people import DUTY_TITLES, name_of, profile_for
-from bugarchive.web.reports.phrases import remark_text
 from bugarchive.web.reports.triage import shown_items
-from bugarchive.web.reports.wording import document_of
-from bugarchive.web.search.asking import site_url
+from bugarchive.web.search.addresses import site_url
 
 FEED_WEEKS = 4
 BUGS_A_DUTY = 50
@@ -49,7 +49,7 @@ def digest_feed(request: HttpRequest) -> HttpResponse:
     query = tidy_query(request.GET.get("q", ""))
     paths = Paths(tracker, q=query)
     title = "Regression digests" + (f" ({query})" if query else "")
-    link, own = site + paths("digests", ""), site + paths("digests", "feed.atom")
+    link, own = site + paths("digests"), site + paths("digest-feed")
     feed = _Feed(title, link, None, author_name="bugarchive", feed_url=own)
     for name, when in _editions(tracker):
         title, path, html = _rendered(name, tracker, query, site)
@@ -79,7 +79,7 @@ def person_feed(request: HttpRequest, address: str) -> HttpResponse:
     profile, site = profile_for(request, address), site_url(request)
     link = site + person_path(profile.person.address)
     paths = Paths(request.GET.get("tracker"))
-    own = site + paths("people", disguise(profile.person.address), "feed.atom")
+    own = site + paths("person-feed", disguise(profile.person.address))
     feed = _Feed(f"Bugs for {name_of(profile)}", link, None, author_name="bugarchive", feed_url=own)
     for duty, findings in profile.duties.items():
         shown = shown_items(sorted(findings, key=lambda finding: -finding.key)[:BUGS_A_DUTY])

@@ -7,14 +7,14 @@ from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from bugarchive.archive.lookup import chosen_tracker
+from bugarchive.archive.queries.lookup import chosen_tracker
 from bugarchive.errors import UserError
-from bugarchive.reports.census import ALL_BRANCHES, Census
-from bugarchive.reports.digest import Part
-from bugarchive.reports.lines import Line, plain_lines
+from bugarchive.reports.digest.lines import Line, plain_lines
+from bugarchive.reports.digest.weekly import Part
+from bugarchive.reports.open_regressions import ALL_BRANCHES, OpenRegressions
 from bugarchive.reports.past import OTHER_PRIORITY, PRIORITY_GROUPS, SpanRow, states_of
-from bugarchive.web.reports.document import UNKNOWN_STATE, Entry, entries_of
-from bugarchive.web.reports.phrases import branch_name
+from bugarchive.reports.wording.document import UNKNOWN_STATE, DigestEntry, entries_of
+from bugarchive.reports.wording.phrases import branch_name
 
 BUGS_A_PAGE = 100
 
@@ -34,7 +34,7 @@ def page_of(request: HttpRequest, items: Sequence[Any], size: int = BUGS_A_PAGE)
     return Paginator(items, size).get_page(request.GET.get("page"))
 
 
-def entries_at(rows: Iterable[SpanRow], tracker: str) -> list[Entry]:
+def entries_at(rows: Iterable[SpanRow], tracker: str) -> list[DigestEntry]:
     return entries_of(plain_lines(states_of(rows, tracker)), Part.OPEN_P1)
 
 
@@ -55,12 +55,12 @@ def list_rows(
     return render(request, "reports/list.html", {**context, "page": page, "entries": entries})
 
 
-def list_census(
-    request: HttpRequest, census: Census, tracker: str, **context: object
+def list_regressions(
+    request: HttpRequest, regressions: OpenRegressions, tracker: str, **context: object
 ) -> HttpResponse:
     branch, priority = request.GET.get("branch") or ALL_BRANCHES, priority_of(request)
     is_known = request.GET.get("state") != UNKNOWN_STATE
-    rows = census.counted(branch, priority, is_known=is_known)
+    rows = regressions.counted(branch, priority, is_known=is_known)
     which = [branch_name(branch, tracker)] * (branch != ALL_BRANCHES)
     which += [f"priority {priority}"] * bool(priority)
     title = ", ".join(["Open regressions" if is_known else "Regressions of unknown state", *which])

@@ -7,13 +7,13 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from bugarchive.archive.keys import tracker_host
-from bugarchive.archive.lookup import NotFound
+from bugarchive.archive.queries.lookup import NotFound
 from bugarchive.bugmail.addresses import disguise, hide_addresses
+from bugarchive.links import search_path
+from bugarchive.reports.paths import Paths
 from bugarchive.reports.people import Duty, Profile, profile_of
-from bugarchive.web.links import search_path
-from bugarchive.web.reports.document import Count
+from bugarchive.reports.wording.document import Count
 from bugarchive.web.reports.listing import page_of
-from bugarchive.web.reports.paths import Paths
 from bugarchive.web.reports.triage import ITEMS_A_PAGE, shown_items
 
 ITEMS_A_DUTY = 15
@@ -40,13 +40,13 @@ def person_page(request: HttpRequest, address: str) -> HttpResponse:
     profile = profile_for(request, address)
     paths, address = Paths(request.GET.get("tracker")), disguise(profile.person.address)
     if which := request.GET.get("list"):
-        return _duty_page(request, profile, which, paths("people", address))
+        return _duty_page(request, profile, which, paths("person", address))
     firsts = {duty: findings[:ITEMS_A_DUTY] for duty, findings in profile.duties.items()}
     shown = {each.item.finding: each for each in shown_items(list(chain(*firsts.values())))}
     duties = [
         (
             Count(
-                len(profile.duties[duty]), paths("people", address, list=duty), DUTY_TITLES[duty]
+                len(profile.duties[duty]), paths("person", address, list=duty), DUTY_TITLES[duty]
             ),
             [shown[finding] for finding in findings if finding in shown],
         )
@@ -61,8 +61,8 @@ def person_page(request: HttpRequest, address: str) -> HttpResponse:
             (ROLE_WORDS[each.role], each.bugs, search_path(each.query))
             for each in profile.involvements
         ],
-        "feed": paths("people", address, "feed.atom"),
-        "json": paths("api", "people", address),
+        "feed": paths("person-feed", address),
+        "json": paths("api:get_person", address),
     }
     return render(request, "reports/person.html", context)
 

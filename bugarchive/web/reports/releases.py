@@ -5,22 +5,29 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from bugarchive.errors import UserError
-from bugarchive.fold.housekeeping import previous_branch
-from bugarchive.reports.past import OTHER_PRIORITY, PRIORITIES, by_urgency, mail_dates
-from bugarchive.reports.release import Release, Subset, branch_counts, census_on, release_status
+from bugarchive.fold.scripted_edits import previous_branch
+from bugarchive.gcc.priorities import PRIORITIES
+from bugarchive.reports.past import OTHER_PRIORITY, by_urgency, mail_dates
+from bugarchive.reports.paths import Paths
+from bugarchive.reports.release import (
+    Release,
+    Subset,
+    branch_counts,
+    regressions_on,
+    release_status,
+)
 from bugarchive.reports.weeks import end_of, read_day
+from bugarchive.reports.wording.document import Count, Row, Table, branch_table
+from bugarchive.reports.wording.phrases import branch_name, signed
+from bugarchive.reports.wording.status_report import status_rows, status_text
 from bugarchive.web.reports.chart import chart_of
-from bugarchive.web.reports.document import Count, Row, Table, branch_table
 from bugarchive.web.reports.listing import (
     entries_at,
-    list_census,
+    list_regressions,
     list_rows,
     priority_of,
     tracker_of,
 )
-from bugarchive.web.reports.paths import Paths
-from bugarchive.web.reports.phrases import branch_name, signed
-from bugarchive.web.reports.status_report import status_rows, status_text
 
 FIRST_BUGS = 10
 SUBSET_TITLES = {
@@ -42,8 +49,8 @@ def release_index(request: HttpRequest) -> HttpResponse:
         "day": day,
         "tracker": paths.kept["tracker"],
         "mail": mail_dates(tracker),
-        "table": branch_table(counts, tracker, ("releases", "open"), paths, day),
-        "json": paths("api", "releases", ""),
+        "table": branch_table(counts, tracker, ("releases-list",), paths, day),
+        "json": paths("api:get_branches"),
     }
     return render(request, "reports/releases.html", context)
 
@@ -51,10 +58,10 @@ def release_index(request: HttpRequest) -> HttpResponse:
 @require_safe
 def index_list(request: HttpRequest) -> HttpResponse:
     tracker, day = tracker_of(request), read_day(request.GET.get("date"))
-    parent_path = Paths(tracker, date=day)("releases", "")
-    census = census_on(tracker, day)
-    return list_census(
-        request, census, tracker, parent="Releases", parent_path=parent_path, day=day
+    parent_path = Paths(tracker, date=day)("releases")
+    regressions = regressions_on(tracker, day)
+    return list_regressions(
+        request, regressions, tracker, parent="Releases", parent_path=parent_path, day=day
     )
 
 
@@ -62,7 +69,7 @@ def index_list(request: HttpRequest) -> HttpResponse:
 def release_page(request: HttpRequest, branch: str) -> HttpResponse:
     release = _release(request, branch)
     paths = Paths(release.tracker, date=release.day)
-    listing = ("releases", branch, "bugs")
+    listing = ("release-list", branch)
     figures = {
         subset.name.lower(): Count(len(rows), paths(*listing, set=subset.value))
         for subset, rows in release.members.items()
@@ -89,8 +96,8 @@ def release_page(request: HttpRequest, branch: str) -> HttpResponse:
         "first_bugs": entries_at(first[:FIRST_BUGS], release.tracker),
         "components": _component_table(release, paths),
         "is_before_mail": bool(mail and release.day and end_of(release.day) <= mail.first),
-        "index": paths("releases", ""),
-        "json": paths("api", "releases", branch, since=request.GET.get("since")),
+        "index": paths("releases"),
+        "json": paths("api:get_release", branch, since=request.GET.get("since")),
     }
     return render(request, "reports/release.html", context)
 
@@ -108,7 +115,7 @@ def release_list(request: HttpRequest, branch: str) -> HttpResponse:
         release.tracker,
         title=", ".join(filter(None, which)),
         parent=branch_name(branch, release.tracker),
-        parent_path=Paths(release.tracker, date=release.day)("releases", branch),
+        parent_path=Paths(release.tracker, date=release.day)("release", branch),
         day=release.day,
     )
 
@@ -120,7 +127,7 @@ def _release(request: HttpRequest, branch: str) -> Release:
 
 def _component_table(release: Release, paths: Paths) -> Table:
     """Bugs of unknown state have a column, since undated mail leaves little else to show."""
-    listing = ("releases", release.branch, "bugs")
+    listing = ("release-list", release.branch)
     open_counts, unknown = release.by_component(), release.by_component(Subset.UNKNOWN_STATE)
     groups = [*PRIORITIES, *[OTHER_PRIORITY] * bool(release.counts()[OTHER_PRIORITY])]
     rows = []

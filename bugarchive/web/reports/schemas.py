@@ -7,12 +7,13 @@ from ninja import Schema
 
 from bugarchive.archive.keys import number_of
 from bugarchive.bugmail.addresses import disguise, hide_addresses
-from bugarchive.reports.past import OTHER_PRIORITY, PRIORITIES
+from bugarchive.gcc.priorities import PRIORITIES
+from bugarchive.reports.past import OTHER_PRIORITY
 from bugarchive.reports.people import Duty, Profile
 from bugarchive.reports.release import Release, Subset
 from bugarchive.reports.triage import Finding, items_of
+from bugarchive.reports.wording.status_report import status_text
 from bugarchive.web.reports.digest_schemas import BranchCountOut, CommittedFixOut, fixes_out
-from bugarchive.web.reports.status_report import status_text
 
 Day = date
 

@@ -7,7 +7,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from bugarchive.reports.digest.undated import count_undated
 from bugarchive.reports.past import mail_dates
+from bugarchive.reports.paths import Paths
 from bugarchive.reports.triage import (
     TRIAGE_LISTS,
     Finding,
@@ -16,11 +18,9 @@ from bugarchive.reports.triage import (
     items_of,
     triage_list,
 )
-from bugarchive.reports.undated import count_undated
-from bugarchive.web.reports.document import Count
+from bugarchive.reports.wording.document import Count
+from bugarchive.reports.wording.phrases import Remark, blame, fixes_phrase, joined
 from bugarchive.web.reports.listing import page_of, tracker_of
-from bugarchive.web.reports.paths import Paths
-from bugarchive.web.reports.phrases import Remark, blame, fixes_phrase, joined
 
 ITEMS_A_PAGE = 50
 
@@ -53,10 +53,12 @@ def triage_index(request: HttpRequest) -> HttpResponse:
     tracker = tracker_of(request)
     counts, paths = count_findings(tracker), Paths(tracker)
     context = {
-        "lists": [(it, Count(counts[it.slug], paths("triage", it.slug))) for it in TRIAGE_LISTS],
+        "lists": [
+            (it, Count(counts[it.slug], paths("triage-list", it.slug))) for it in TRIAGE_LISTS
+        ],
         "mail": mail_dates(tracker),
         "undated": count_undated(tracker),
-        "json": paths("api", "triage", ""),
+        "json": paths("api:get_triage_lists"),
     }
     return render(request, "reports/triage.html", context)
 
@@ -69,10 +71,10 @@ def triage_page(request: HttpRequest, slug: str) -> HttpResponse:
         "title": chosen.title,
         "advice": chosen.advice,
         "parent": "Triage",
-        "parent_path": paths("triage", ""),
+        "parent_path": paths("triage"),
         "page": page,
         "items": shown_items(list(page)),
         "undated": count_undated(tracker),
-        "json": paths("api", "triage", slug),
+        "json": paths("api:get_triage_list", slug),
     }
     return render(request, "reports/findings.html", context)

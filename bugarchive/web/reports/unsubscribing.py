@@ -4,8 +4,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_http_methods
 
+from bugarchive.reports.mailing.subscriptions import end_subscriptions, subscription_for
 from bugarchive.reports.models import Subscription
-from bugarchive.reports.subscriptions import end_subscriptions, subscription_for
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

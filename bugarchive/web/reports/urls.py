@@ -3,19 +3,21 @@ from django.urls import path, re_path
 from bugarchive.web.reports import digests, feeds, people, releases, triage, unsubscribing
 
 urlpatterns = [
-    path("digests/", digests.digest_page),
-    path("digests/feed.atom", feeds.digest_feed),
-    re_path(r"^digests/(?P<name>[^/]+)\.(?P<form>txt|md)$", digests.digest_text),
-    path("digests/<name>", digests.digest_page),
-    path("digests/undated/bugs", digests.undated_list),
-    path("digests/<name>/<which>", digests.week_list),
-    path("releases/", releases.release_index),
-    path("releases/open", releases.index_list),
-    path("releases/<branch>", releases.release_page),
-    path("releases/<branch>/bugs", releases.release_list),
-    path("triage/", triage.triage_index),
-    path("triage/<slug>", triage.triage_page),
-    path("people/<path:address>/feed.atom", feeds.person_feed),
-    path("people/<path:address>", people.person_page),
-    path("unsubscribe/<token>", unsubscribing.unsubscribe_page),
+    path("digests/", digests.digest_page, name="digests"),
+    path("digests/feed.atom", feeds.digest_feed, name="digest-feed"),
+    re_path(
+        r"^digests/(?P<name>[^/]+)\.(?P<form>txt|md)$", digests.digest_text, name="digest-text"
+    ),
+    path("digests/<name>", digests.digest_page, name="digest"),
+    path("digests/undated/bugs", digests.undated_list, name="undated-list"),
+    path("digests/<name>/<which>", digests.week_list, name="digest-list"),
+    path("releases/", releases.release_index, name="releases"),
+    path("releases/open", releases.index_list, name="releases-list"),
+    path("releases/<branch>", releases.release_page, name="release"),
+    path("releases/<branch>/bugs", releases.release_list, name="release-list"),
+    path("triage/", triage.triage_index, name="triage"),
+    path("triage/<slug>", triage.triage_page, name="triage-list"),
+    path("people/<path:address>/feed.atom", feeds.person_feed, name="person-feed"),
+    path("people/<path:address>", people.person_page, name="person"),
+    path("unsubscribe/<token>", unsubscribing.unsubscribe_page, name="unsubscribe"),
 ]

@@ -7,7 +7,7 @@ from bugarchive.search.completion import Suggestion, complete
 from bugarchive.search.finding import DEFAULT_LIMIT, Search, Sort, find
 from bugarchive.search.index import IndexUnavailable
 from bugarchive.web.api.errors import ErrorOut
-from bugarchive.web.search.asking import SECONDS_TO_RETRY
+from bugarchive.web.search.addresses import SECONDS_TO_RETRY
 from bugarchive.web.search.schemas import SearchOut, SuggestionOut, search_out
 
 router = Router(tags=["search"])

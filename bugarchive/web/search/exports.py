@@ -14,10 +14,15 @@ from django.utils.html import format_html
 
 from bugarchive.archive.models import Bug, Message
 from bugarchive.bugmail.addresses import disguise, hide_addresses
+from bugarchive.links import bug_path
 from bugarchive.search.finding import Hit, Sort, bugs_of, find, find_keys
 from bugarchive.search.query import QueryError
-from bugarchive.web.links import bug_path
-from bugarchive.web.search.asking import address_of, read_search, refusing_in_plain_text, site_url
+from bugarchive.web.search.addresses import (
+    address_of,
+    read_search,
+    refusing_in_plain_text,
+    site_url,
+)
 
 FEED_ENTRIES = 50
 MAX_CSV_ROWS = 50_000
@@ -43,7 +48,7 @@ def feed(request: HttpRequest) -> HttpResponse:
         title=_printable(f"bugarchive: {search.query or 'all bugs'}"),
         link=site + address_of(search),
         description=None,
-        feed_url=site + address_of(search, "/search.atom"),
+        feed_url=site + address_of(search, "search-feed"),
         author_name="bugarchive",
     )
     received = _last_received([hit.bug.key for hit in hits if not hit.bug.changed])

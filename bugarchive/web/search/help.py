@@ -6,7 +6,7 @@ from django.views.decorators.http import require_safe
 
 from bugarchive.search.query import MAX_DEPTH, MAX_LENGTH, MAX_TERMS
 from bugarchive.search.query.fields import FIELDS
-from bugarchive.web.search.asking import site_url
+from bugarchive.web.search.addresses import site_url
 from bugarchive.web.search.exports import MAX_CSV_ROWS
 
 # Title, then (example, meaning).

@@ -6,25 +6,26 @@ from urllib.parse import urlencode
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
+from django.urls import reverse
 from django.utils.html import escape
 from django.utils.safestring import SafeString
 from django.views.decorators.http import require_safe
 
+from bugarchive import links
 from bugarchive.archive.models import Bug
 from bugarchive.errors import UserError
 from bugarchive.search.excerpts import Segment
 from bugarchive.search.finding import MAX_OFFSET, Hit, Results, Search, find
 from bugarchive.search.index import IndexUnavailable, index_status
 from bugarchive.search.jumps import is_crash_line, named_bug, named_revision
-from bugarchive.web import links
 from bugarchive.web.filters import bug_title
-from bugarchive.web.search.asking import SECONDS_TO_RETRY, address_of, read_search
+from bugarchive.web.search.addresses import SECONDS_TO_RETRY, address_of, read_search
 from bugarchive.web.search.exports import MAX_CSV_ROWS
 from bugarchive.web.search.refining import chips_of, facet_groups, sort_choices
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class ResultRow:
     bug: Bug
     path: str
     title: SafeString
@@ -57,7 +58,7 @@ def _destination(search: Search) -> str | None:
     if revision := named_revision(search.query):
         return links.revision_path(revision)
     if is_crash_line(search.query):
-        return f"/match?{urlencode({'log': search.query})}"
+        return reverse("match", query={"log": search.query})
     return None
 
 
@@ -71,8 +72,8 @@ def _describe(search: Search, results: Results) -> dict[str, object]:
         "chips": chips_of(search),
         "facets": facet_groups(search, results),
         "sorts": sort_choices(search, results),
-        "feed_path": address_of(replace(search, sort=None), "/search.atom"),
-        "csv_path": address_of(search, "/search.csv") if results.total <= MAX_CSV_ROWS else None,
+        "feed_path": address_of(replace(search, sort=None), "search-feed"),
+        "csv_path": address_of(search, "search-csv") if results.total <= MAX_CSV_ROWS else None,
         "lag": index_status().lag,
         "is_archive_empty": not results.total and not Bug.objects.exists(),
         "bugzilla_url": f"{links.GCC_BUGZILLA}buglist.cgi?"
@@ -80,14 +81,16 @@ def _describe(search: Search, results: Results) -> dict[str, object]:
     }
 
 
-def _row(hit: Hit) -> Row:
+def _row(hit: Hit) -> ResultRow:
     path = links.bug_path(hit.bug.tracker, hit.bug.number)
     is_marked = any(segment.is_match for segment in hit.title)
     title = _marked(hit.title) if is_marked else bug_title(hit.bug.title)
     if not (excerpt := hit.excerpt):
-        return Row(hit.bug, path, title)
+        return ResultRow(hit.bug, path, title)
     label = {None: "comment", 0: "description"}.get(excerpt.number, f"comment {excerpt.number}")
-    return Row(hit.bug, path, title, _marked(excerpt.segments), f"{path}#{excerpt.anchor}", label)
+    return ResultRow(
+        hit.bug, path, title, _marked(excerpt.segments), f"{path}#{excerpt.anchor}", label
+    )
 
 
 def _marked(segments: tuple[Segment, ...]) -> SafeString:

@@ -7,7 +7,7 @@ from bugarchive.bugmail.addresses import hide_addresses
 from bugarchive.search.facets import Facet
 from bugarchive.search.finding import Results, Search, Sort
 from bugarchive.search.query import UNKNOWN, Filter, parse_clauses, write_term
-from bugarchive.web.search.asking import address_of
+from bugarchive.web.search.addresses import address_of
 
 FACET_VALUES_SHOWN = 7
 FACET_VALUES_FOLDED = 60

@@ -5,10 +5,10 @@ from datetime import datetime
 from ninja import Field, Schema
 
 from bugarchive.bugmail.addresses import hide_addresses
+from bugarchive.links import bug_path
+from bugarchive.matching import Verdict
 from bugarchive.search.excerpts import Excerpt
 from bugarchive.search.finding import Hit, Results, Sort
-from bugarchive.search.matching import Verdict
-from bugarchive.web.links import bug_path
 
 
 class ExcerptOut(Schema):

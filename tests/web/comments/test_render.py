@@ -7,14 +7,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bugarchive.archive.models import Bug
-from bugarchive.fold.story import Comment
+from bugarchive.fold.thread import ThreadComment
 from bugarchive.gcc.blocks import split_blocks
 from bugarchive.web.comments import render_comments
 from bugarchive.web.comments.highlight import (
     LONGEST_LINE,
     MOST_PER_BLOCK,
     MOST_PER_PAGE,
-    Highlighter,
+    SyntaxHighlighter,
 )
 from tests.support.bugzilla import Thread, wrap_comment
 
@@ -29,7 +29,7 @@ HASH = "0123456789abcdef0123456789abcdef01234567"
 
 def render(*texts, bug=GCC_BUG):
     comments = [
-        Comment(number, f"c{number}", None, None, text, split_blocks(text))
+        ThreadComment(number, f"c{number}", None, None, text, split_blocks(text))
         for number, text in enumerate(map(wrap_comment, texts))
     ]
     return BeautifulSoup("".join(render_comments(comments, bug=bug)), "html.parser")
@@ -147,12 +147,12 @@ def test_addresses_are_hidden_in_every_kind(line):
 
 def test_highlighting_stops_at_its_caps():
     line = "int a;\n"
-    highlighter = Highlighter()
+    highlighter = SyntaxHighlighter()
     counts = [highlighter.html(line * 2000, "c").count("<span") for _ in range(9)]
     assert counts[0] == MOST_PER_BLOCK // len(line)
     assert sum(counts) == MOST_PER_PAGE // len(line)
     long_line = "int <b>;" + " " * LONGEST_LINE
-    assert Highlighter().html(line + long_line + line, "c").count("<span") == 1
+    assert SyntaxHighlighter().html(line + long_line + line, "c").count("<span") == 1
 
 
 PIECES = ["<script>", "<b onclick='x'>", '"', "&amp;", "https://example.org/", "javascript:x", "\n"]
@@ -172,4 +172,4 @@ def test_mail_text_stays_text(text):
     st.text("a1 \t\r\n\"'/*#<&(){};!\ufeff"), st.sampled_from(["c++", "fortran", "ada", "assembly"])
 )
 def test_highlighting_keeps_the_text(text, language):
-    assert html.unescape(re.sub("<[^>]*>", "", Highlighter().html(text, language))) == text
+    assert html.unescape(re.sub("<[^>]*>", "", SyntaxHighlighter().html(text, language))) == text

@@ -6,9 +6,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bugarchive.search.matching import MAX_LOG_BYTES
+from bugarchive.matching import MAX_LOG_BYTES
 from tests.gcc.crashes.samples import FORMS, load
-from tests.search.matching.bugs import FRAMES, backported, crashing, ice
+from tests.matching.bugs import FRAMES, backported, crashing, ice
 
 LOG = ice(frames=FRAMES, before="during RTL pass: ira\n")
 PADDING = "g++ -O2 -c table.cc\n" * 200_000

@@ -4,16 +4,17 @@ from typing import Any
 from django.conf import settings
 from django.core.management import CommandParser
 
-from bugarchive.archive.lookup import chosen_tracker
+from bugarchive.archive.queries.lookup import chosen_tracker
 from bugarchive.cli.queries import QUERY_OPTION, QueryCommand
 from bugarchive.errors import UserError
-from bugarchive.reports.editions import digest_named
-from bugarchive.reports.mailing import Mailing, send_digests
+from bugarchive.reports.digest.selection import digest_named
+from bugarchive.reports.mailing.letter import compose
+from bugarchive.reports.mailing.sending import Mailing, send_digests
 from bugarchive.reports.past import mail_dates
-from bugarchive.web.reports.letters import as_html, compose
-from bugarchive.web.reports.markdown import as_markdown
-from bugarchive.web.reports.text import as_text
-from bugarchive.web.reports.wording import document_of
+from bugarchive.reports.wording.html import as_html
+from bugarchive.reports.wording.layout import document_of
+from bugarchive.reports.wording.markdown import as_markdown
+from bugarchive.reports.wording.text import as_text
 
 FORMS = {"text": as_text, "markdown": as_markdown, "html": as_html}
 JSON = "json"

@@ -1,7 +1,7 @@
 from typing import Any
 
-from bugarchive.archive.coverage import coverage
-from bugarchive.archive.doctor import check_database
+from bugarchive.archive.queries.coverage import coverage
+from bugarchive.archive.storage.doctor import check_database
 from bugarchive.cli.base import ArchiveCommand
 from bugarchive.cli.progress import progress_bar
 from bugarchive.errors import UserError

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from bugarchive.archive.export import export_to_file, export_to_stream
+from bugarchive.archive.storage.export import export_to_file, export_to_stream
 from bugarchive.cli.base import ArchiveCommand
 from bugarchive.cli.progress import progress_bar
 

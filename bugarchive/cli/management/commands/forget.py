@@ -2,9 +2,9 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from bugarchive.archive.derive import fold_dirty_bugs
-from bugarchive.archive.forget import erase_freed_space, forget
-from bugarchive.archive.sync import mirrors_folder
+from bugarchive.archive.ingest.derive import fold_dirty_bugs
+from bugarchive.archive.ingest.forget import erase_freed_space, forget
+from bugarchive.archive.ingest.sync import mirrors_folder
 from bugarchive.cli.base import ArchiveCommand
 from bugarchive.cli.progress import progress_bar
 from bugarchive.search.index import rebuild_index

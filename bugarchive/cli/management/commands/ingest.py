@@ -6,12 +6,11 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from bugarchive.archive.derive import Progress
-from bugarchive.archive.ingest import Ingest
+from bugarchive.archive.ingest.run import Ingest
 from bugarchive.archive.models import Archive
-from bugarchive.archive.parallel import keeping_workers
+from bugarchive.archive.workers import Progress, keeping_workers
 from bugarchive.cli.base import ArchiveCommand
-from bugarchive.cli.finishing import describe, fold_and_index
+from bugarchive.cli.ingesting import describe, fold_and_index
 from bugarchive.cli.progress import progress_bar
 from bugarchive.errors import UserError
 from bugarchive.sources import read_path, read_stream, size_on_disk

@@ -10,7 +10,7 @@ from bugarchive.bugmail.addresses import hide_addresses
 from bugarchive.bugmail.notification import GCC_TRACKER
 from bugarchive.cli.base import ArchiveCommand
 from bugarchive.errors import UserError
-from bugarchive.search.matching import MAX_LOG_BYTES, CrashMatch, Result, log_text, match_log
+from bugarchive.matching import MAX_LOG_BYTES, CrashMatch, Result, log_text, match_log
 
 WIDTH = 100
 INDENT = " " * 9

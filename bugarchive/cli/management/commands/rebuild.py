@@ -1,11 +1,11 @@
 from typing import Any
 
-from bugarchive.archive.ingest import Ingest
+from bugarchive.archive.ingest.rebuild import mark_everything
+from bugarchive.archive.ingest.run import Ingest
 from bugarchive.archive.models import Bug, Message
-from bugarchive.archive.parallel import keeping_workers
-from bugarchive.archive.rebuild import mark_everything
+from bugarchive.archive.workers import keeping_workers
 from bugarchive.cli.base import ArchiveCommand
-from bugarchive.cli.finishing import fold_and_index
+from bugarchive.cli.ingesting import fold_and_index
 from bugarchive.cli.progress import progress_bar
 
 

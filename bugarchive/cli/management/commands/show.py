@@ -3,8 +3,8 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from bugarchive.archive.bug_report import report_on_bug
-from bugarchive.archive.lookup import find_bug
+from bugarchive.archive.queries.bug_report import report_on_bug
+from bugarchive.archive.queries.lookup import find_bug
 from bugarchive.cli.base import ArchiveCommand
 from bugarchive.cli.bug_text import bug_lines
 from bugarchive.errors import UserError
@@ -31,7 +31,7 @@ class Command(ArchiveCommand):
             raise UserError(f"{bug!r} is no bug: give a number such as 107661")
         report = report_on_bug(find_bug(int(match["number"]), tracker or match["host"]))
         if json:
-            from bugarchive.web.api.bugs import bug_out
+            from bugarchive.web.api.bug_routes import bug_out
 
             self.say_json(bug_out(report).model_dump(by_alias=True))
         else:

@@ -4,7 +4,7 @@ from django.conf import settings
 from django.core.management import CommandParser
 
 from bugarchive.cli.queries import QUERY_OPTION, QueryCommand
-from bugarchive.reports.subscriptions import read_address, subscribe
+from bugarchive.reports.mailing.subscriptions import read_address, subscribe
 
 
 class Command(QueryCommand):

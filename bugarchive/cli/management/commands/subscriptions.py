@@ -6,8 +6,8 @@ from typing import Any
 from django.core.management import CommandParser
 
 from bugarchive.cli.base import ArchiveCommand
-from bugarchive.reports.subscription_files import export_subscriptions, import_subscriptions
-from bugarchive.reports.subscriptions import Subscriber, subscribers
+from bugarchive.reports.mailing.subscription_files import export_subscriptions, import_subscriptions
+from bugarchive.reports.mailing.subscriptions import Subscriber, subscribers
 
 
 class Command(ArchiveCommand):

@@ -12,11 +12,11 @@ from typing import Any
 from django.core.management import CommandParser
 from django.db import OperationalError, connection
 
-from bugarchive.archive.ingest import Ingest
-from bugarchive.archive.parallel import keeping_workers
-from bugarchive.archive.sync import mirrors_folder, pause_after, pull, remembered_url
+from bugarchive.archive.ingest.run import Ingest
+from bugarchive.archive.ingest.sync import mirrors_folder, pause_after, pull, remembered_url
+from bugarchive.archive.workers import keeping_workers
 from bugarchive.cli.base import ArchiveCommand
-from bugarchive.cli.finishing import describe, fold_and_index
+from bugarchive.cli.ingesting import describe, fold_and_index
 from bugarchive.errors import UserError
 from bugarchive.sources.addresses import PASSWORD_VARIABLE, ImapAddress, parse_address
 from bugarchive.sources.following import Source, Status

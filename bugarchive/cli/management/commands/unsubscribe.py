@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management import CommandParser
 
 from bugarchive.cli.queries import QUERY_OPTION, QueryCommand
-from bugarchive.reports.subscriptions import unsubscribe
+from bugarchive.reports.mailing.subscriptions import unsubscribe
 
 
 class Command(QueryCommand):

@@ -1,0 +1,1 @@
+"""How mail gets in and out: storing it, deriving bugs from it, syncing and forgetting."""

@@ -1,0 +1,50 @@
+"""Derive everything again from the raw mail. No table is emptied, so the site keeps answering."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+
+from bugarchive.archive.ingest.reading import Identification, identify
+from bugarchive.archive.models import Archive, Bug, Message
+from bugarchive.archive.models.mail import DERIVED_VERSION
+from bugarchive.archive.storage.compression import decompress
+from bugarchive.archive.storage.writing import mark_dirty, writing
+from bugarchive.archive.workers import Progress, map_in_workers
+
+BATCH_MESSAGES = 2000
+
+Stored = tuple[int, str | None, bytes, Identification]
+Judged = tuple[int, str | None, Identification, Identification]
+
+
+def mark_everything(on_progress: Progress | None = None) -> None:
+    """Give each message its bug again and mark every bug. `fold_dirty_bugs` does the rest."""
+    total, done = Message.objects.count(), 0
+    for batch in map_in_workers(_judge_batch, _stored_batches()):
+        with writing() as stamp:
+            for pk, given, old, new in batch:
+                if new != old:
+                    Message.objects.filter(pk=pk, tracker_given=given).update(**asdict(new))
+            mark_dirty(
+                (identification.bug_key for _, _, *both in batch for identification in both), stamp
+            )
+        done += len(batch)
+        if on_progress:
+            on_progress(done, max(done, total))
+    with writing() as stamp:
+        mark_dirty(Bug.objects.values_list("key", flat=True), stamp)
+        Archive.objects.update(derived_version=DERIVED_VERSION)
+
+
+def _stored_batches() -> Iterator[list[Stored]]:
+    columns = ("pk", "tracker_given", "packed", "bug_key", "outcome", "reason")
+    messages = Message.objects.order_by("pk").values_list(*columns)
+    last = 0
+    while rows := list(messages.filter(pk__gt=last)[:BATCH_MESSAGES]):
+        last = rows[-1][0]
+        yield [(pk, given, bytes(packed), Identification(*old)) for pk, given, packed, *old in rows]
+
+
+def _judge_batch(batch: list[Stored]) -> list[Judged]:
+    return [
+        (pk, given, old, identify(decompress(packed), given)) for pk, given, packed, old in batch
+    ]

@@ -1,0 +1,54 @@
+"""All that the archive knows of one bug. Its page, the API and `show` all start here."""
+
+from dataclasses import dataclass
+
+from bugarchive.archive.models import Bug, Commit, Crash
+from bugarchive.archive.queries.branches import BranchRow, branch_table
+from bugarchive.archive.queries.related import Related, related_bugs
+from bugarchive.archive.queries.revision_links import RevisionLink, RevisionLinks, links_of_bug
+from bugarchive.archive.storage.threads import load_thread
+from bugarchive.fold.thread import BugThread
+
+
+@dataclass(frozen=True, slots=True)
+class SuspectedRange:
+    good: RevisionLink
+    bad: RevisionLink
+
+
+@dataclass(frozen=True, slots=True)
+class BugReport:
+    bug: Bug
+    thread: BugThread
+    links: RevisionLinks
+    branches: list[BranchRow]
+    crashes: list[Crash]
+    related: list[Related]
+
+    @property
+    def reverted(self) -> list[RevisionLink]:
+        """Commits that were posted on this bug and have since been reverted."""
+        return [link for link in self.links.mentioned if link.is_reverted and link.is_posted]
+
+    @property
+    def suspected_range(self) -> SuspectedRange | None:
+        """The last range that one comment gave, while no culprit is known."""
+        ends = {(link.mention.anchor, link.mention.bound): link for link in self.links.mentioned}
+        for (anchor, bound), link in reversed(ends.items()):
+            if bound == "bad" and (anchor, "good") in ends and not self.links.caused:
+                return SuspectedRange(ends[anchor, "good"], link)
+        return None
+
+
+def report_on_bug(bug: Bug) -> BugReport:
+    thread = load_thread(bug.key)
+    links = links_of_bug(bug.key)
+    commits = list(Commit.objects.filter(bug=bug.key).order_by("pk"))
+    return BugReport(
+        bug=bug,
+        thread=thread,
+        links=links,
+        branches=branch_table(bug, links, commits, thread.markers),
+        crashes=list(Crash.objects.filter(bug=bug.key).order_by("pk")),
+        related=related_bugs(bug, links),
+    )

@@ -1,0 +1,67 @@
+"""What the archive holds, so that a count can say what it covers."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db.models import Count
+
+from bugarchive.archive.models import Bug, Message
+from bugarchive.archive.queries.caching import until_archive_changes
+
+
+@dataclass(frozen=True, slots=True)
+class Coverage:
+    """`unread` counts the messages that gave no bug."""
+
+    messages: int
+    unread: int
+    bugs: int
+    open: int
+    closed: int
+    regressions: int
+    undated: int
+    first_mail: datetime | None
+    last_mail: datetime | None
+
+    @property
+    def unknown_state(self) -> int:
+        return self.bugs - self.open - self.closed
+
+    @property
+    def knows_most_states(self) -> bool:
+        """Where it does not, a ranking by open bugs would be one of chance."""
+        return self.unknown_state * 2 < self.bugs
+
+
+@until_archive_changes
+def coverage() -> Coverage:
+    groups = list(
+        Bug.objects.values_list("tracker", "is_open", "is_regression").annotate(bugs=Count("*"))
+    )
+    first_mail, last_mail = mail_dates()
+    return Coverage(
+        messages=Message.objects.count(),
+        unread=Message.objects.filter(bug_key=None).count(),
+        bugs=sum(count for *_, count in groups),
+        open=sum(count for _, is_open, _, count in groups if is_open),
+        closed=sum(count for _, is_open, _, count in groups if is_open is False),
+        regressions=sum(count for _, _, is_regression, count in groups if is_regression),
+        undated=Bug.objects.filter(changed=None).count(),
+        first_mail=first_mail,
+        last_mail=last_mail,
+    )
+
+
+def mail_dates() -> tuple[datetime | None, datetime | None]:
+    """The dates of the first and the last dated bugmail."""
+    earliest = Bug.objects.filter(first_mail__isnull=False).order_by("first_mail")
+    latest = Bug.objects.filter(changed__isnull=False).order_by("-changed")
+    return (
+        earliest.values_list("first_mail", flat=True).first(),
+        latest.values_list("changed", flat=True).first(),
+    )
+
+
+def is_demo() -> bool:
+    """One forged header must not label a real archive as invented, so every bug has to be."""
+    return not Bug.objects.filter(is_invented=False).exists() and Bug.objects.exists()

@@ -1,0 +1,39 @@
+"""Find a bug by its number."""
+
+from django.db.models import Count
+
+from bugarchive.archive.keys import NUMBER_BITS, bug_key, tracker_host
+from bugarchive.archive.models import Bug
+from bugarchive.archive.queries.caching import until_archive_changes
+from bugarchive.bugmail.notification import GCC_TRACKER, MAX_BUG_NUMBER
+from bugarchive.errors import UserError
+
+
+class NotFound(UserError):
+    """The archive holds no such thing."""
+
+
+def default_tracker() -> str:
+    """GCC's, or the largest one in an archive without GCC mail."""
+    if Bug.objects.filter(key__lt=1 << NUMBER_BITS).exists():
+        return GCC_TRACKER
+    return next(iter(bugs_by_tracker()), GCC_TRACKER)
+
+
+def chosen_tracker(tracker: str | None) -> str:
+    """The host of a tracker that a user named, or else the default one."""
+    return tracker_host(tracker) if tracker else default_tracker()
+
+
+@until_archive_changes
+def bugs_by_tracker() -> dict[str, int]:
+    """Largest first."""
+    counts = Bug.objects.values_list("tracker").annotate(bugs=Count("*"))
+    return dict(counts.order_by("-bugs", "tracker"))
+
+
+def find_bug(number: int, tracker: str | None = None) -> Bug:
+    host = chosen_tracker(tracker)
+    if 0 < number <= MAX_BUG_NUMBER and (bug := Bug.objects.filter(key=bug_key(host, number))):
+        return bug[0]
+    raise NotFound(f"the archive has no mail on bug {number} of the tracker {host}")

@@ -1,0 +1,1 @@
+"""How things are kept: formats, write transactions, migration, the export and its check."""

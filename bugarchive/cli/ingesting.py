@@ -1,0 +1,21 @@
+"""What every command does after it has written mail."""
+
+from bugarchive.archive.ingest.run import Counts, Ingest
+from bugarchive.cli.progress import progress_bar
+from bugarchive.search.index import catch_up
+
+
+def fold_and_index(run: Ingest) -> Counts:
+    with progress_bar("Reading bugs") as report:
+        counts = run.finish(report)
+    with progress_bar("Indexing") as report:
+        catch_up(report)
+    return counts
+
+
+def describe(counts: Counts) -> str:
+    text = (
+        f"{counts.read:,} read: {counts.stored:,} stored ({counts.not_bugmail:,} not bugmail, "
+        f"{counts.failed:,} failed), {counts.already_stored:,} already stored"
+    )
+    return f"{text}, {counts.forgotten:,} kept out as forgotten" if counts.forgotten else text

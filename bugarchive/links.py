@@ -1,0 +1,67 @@
+"""Addresses of our own pages and of GCC's."""
+
+from functools import cache
+from urllib.parse import quote, urlencode
+
+from django.urls import reverse
+
+from bugarchive.archive.keys import UNKNOWN_TRACKER
+from bugarchive.bugmail.addresses import disguise
+from bugarchive.bugmail.notification import GCC_TRACKER
+from bugarchive.gcc.revisions import Revision
+
+GCC_BUGZILLA = "https://gcc.gnu.org/bugzilla/"
+LIST_ARCHIVE = "https://inbox.sourceware.org/gcc-bugs/"
+
+
+@cache
+def _folder_of(route: str) -> str:
+    """A route's path up to its one argument. A page may need thousands, and reverse() is slow."""
+    return reverse(route, args=["0"]).removesuffix("0")
+
+
+def bug_path(tracker: str, number: int, anchor: str = "") -> str:
+    host = "" if tracker == GCC_TRACKER else f"{quote(tracker)}/"
+    path = f"{_folder_of('bug')}{host}{number}"
+    return f"{path}#{anchor}" if anchor else path
+
+
+def revision_path(revision: Revision) -> str:
+    return _folder_of("revision") + quote(revision.label, safe=":")
+
+
+def search_path(*terms: str) -> str:
+    path, query = reverse("search"), " ".join(filter(None, terms))
+    return f"{path}?{urlencode({'q': query}, safe=':')}" if query else path
+
+
+def component_path(component: str) -> str:
+    return _folder_of("component") + quote(component, safe="+")
+
+
+def person_path(address: str) -> str:
+    return _folder_of("person") + quote(disguise(address), safe="")
+
+
+def tracker_base(tracker: str, tracker_url: str | None) -> str | None:
+    """Where a tracker's show_bug.cgi and attachment.cgi are."""
+    if tracker == GCC_TRACKER:
+        return GCC_BUGZILLA
+    if tracker_url and tracker_url.startswith(("http://", "https://")):
+        return tracker_url
+    return None if tracker == UNKNOWN_TRACKER else f"https://{tracker}/"
+
+
+def bugzilla_url(tracker: str, tracker_url: str | None, number: int) -> str | None:
+    base = tracker_base(tracker, tracker_url)
+    return f"{base}show_bug.cgi?id={number}" if base else None
+
+
+def git_url(revision: Revision) -> str:
+    """gcc.gnu.org redirects each of these spellings to the commit."""
+    is_whole_hash = revision.hash and not revision.name
+    return f"https://gcc.gnu.org/{f'g:{revision.hash}' if is_whole_hash else revision.label}"
+
+
+def list_archive_url(message_id: str) -> str:
+    return f"{LIST_ARCHIVE}{quote(message_id.strip('<>'), safe='@')}/"

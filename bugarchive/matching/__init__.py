@@ -1,0 +1,48 @@
+"""Match a crash against the archive's bugs. It reads the database, not the full-text index."""
+
+from bugarchive.matching.duplicates import DuplicateGroup, LikelyDuplicates, likely_duplicates
+from bugarchive.matching.fixes import Answer, BranchFix, Standing
+from bugarchive.matching.match import (
+    MAX_LOG_BYTES,
+    CrashMatch,
+    LogMatch,
+    LogTooLarge,
+    log_text,
+    looks_like_crash,
+    match_log,
+)
+from bugarchive.matching.related import SameCrash, same_crash_bugs
+from bugarchive.matching.results import Result
+from bugarchive.matching.sites import (
+    CrashSite,
+    bugs_at,
+    count_crash_sites,
+    crash_site,
+    top_crash_sites,
+)
+from bugarchive.matching.verdicts import Verdict
+
+__all__ = [
+    "MAX_LOG_BYTES",
+    "Answer",
+    "BranchFix",
+    "CrashMatch",
+    "CrashSite",
+    "DuplicateGroup",
+    "LikelyDuplicates",
+    "LogMatch",
+    "LogTooLarge",
+    "Result",
+    "SameCrash",
+    "Standing",
+    "Verdict",
+    "bugs_at",
+    "count_crash_sites",
+    "crash_site",
+    "likely_duplicates",
+    "log_text",
+    "looks_like_crash",
+    "match_log",
+    "same_crash_bugs",
+    "top_crash_sites",
+]

@@ -1,0 +1,26 @@
+"""What is asked, and what one piece of evidence adds to an answer."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bugarchive.fold.crashes import CrashFact
+from bugarchive.gcc.versions import Version
+
+
+@dataclass(frozen=True, slots=True)
+class CrashQuery:
+    crash: CrashFact
+    is_checkpoint: bool
+    version: Version | None = None
+    architectures: frozenset[str] = frozenset()
+    tracker: str | None = None
+    """None asks all trackers."""
+
+
+class Evidence(NamedTuple):
+    """`weight` is the log of how much likelier this is of the true bug than of another."""
+
+    weight: float
+    reason: str = ""
+    singles_out: bool = False
+    """Whether it supports the bug by more than a shared site."""

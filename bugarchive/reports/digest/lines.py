@@ -1,0 +1,108 @@
+"""What a digest says of each bug, beyond its state."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from django.db.models import F, Q
+
+from bugarchive.archive.models import Commit, Mention
+from bugarchive.archive.queries.revision_identity import RevisionIdentities
+from bugarchive.fold.news import News
+from bugarchive.gcc.revisions import Revision, parse_revision
+from bugarchive.gcc.roles import Role
+from bugarchive.reports.fixes import (
+    CommittedFix,
+    dated_before,
+    release_of,
+    standing_fixes,
+    unfixed_branches,
+)
+from bugarchive.reports.past import BugState
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """`suspected` is (last good, first bad), and `dropped` the branches unmarked as fixed.
+
+    `siblings` are the numbers of the other bugs in the same list that have the same culprit.
+    """
+
+    bug: BugState
+    culprits: tuple[Revision, ...] = ()
+    suspected: tuple[Revision, Revision] | None = None
+    fixes: tuple[CommittedFix, ...] = ()
+    dropped: tuple[str, ...] = ()
+    news: News = News(0)  # noqa: RUF009 (a flag is immutable)
+    siblings: tuple[int, ...] = ()
+    last_activity: datetime | None = None
+    is_silent: bool = False
+
+    @property
+    def unfixed(self) -> tuple[str, ...]:
+        return unfixed_branches(self.bug.branches, self.fixes)
+
+
+def plain_lines(bugs: Sequence[BugState], end: datetime | None = None) -> list[Line]:
+    """With their culprits, each under its short name where mail before `end` tells one."""
+    spelled = {label: _revision(label) for bug in bugs for label in bug.culprits}
+    identities = RevisionIdentities(
+        (revision for revision in spelled.values() if not revision.name), end
+    )
+    named = {
+        label: revision if revision.name else _revision(identities.fullest(revision).label)
+        for label, revision in spelled.items()
+    }
+    return [Line(bug, tuple(dict.fromkeys(map(named.__getitem__, bug.culprits)))) for bug in bugs]
+
+
+def full_lines(bugs: Sequence[BugState], end: datetime | None) -> list[Line]:
+    """With suspected ranges and fixes too, as far as mail before `end` told of them."""
+    keys = [bug.key for bug in bugs]
+    fixes = standing_fixes(Commit.objects.filter(bug__in=keys), end)
+    telling = Q(bound__isnull=False) | Q(role=Role.FIXED, tie__isnull=True)
+    mentions = Mention.objects.filter(telling, dated_before(end), bug__in=keys)
+    said: dict[int, list[Mention]] = defaultdict(list)
+    for mention in mentions.order_by(F("date").asc(nulls_first=True), "pk"):
+        said[mention.bug_id].append(mention)
+    return [
+        replace(
+            line,
+            suspected=_suspected(said[line.bug.key]),
+            fixes=tuple(fixes.get(line.bug.key) or _said_fixes(said[line.bug.key])),
+        )
+        for line in plain_lines(bugs, end)
+    ]
+
+
+def most_urgent_first(lines: Iterable[Line]) -> tuple[Line, ...]:
+    return tuple(sorted(lines, key=lambda line: (News.WITH_BRANCH in line.news, line.bug.urgency)))
+
+
+def together_by_culprit(lines: Iterable[Line]) -> tuple[Line, ...]:
+    """The bugs of one commit follow the first of them."""
+    groups: dict[object, list[Line]] = defaultdict(list)
+    for line in lines:
+        groups[line.culprits[:1] or line.bug.key].append(line)
+    return tuple(
+        replace(line, siblings=tuple(other.bug.number for other in group if other is not line))
+        for group in groups.values()
+        for line in group
+    )
+
+
+def _revision(label: str) -> Revision:
+    if label.startswith("g:"):
+        return Revision(hash=label.removeprefix("g:"))
+    return Revision(label) if "-" in label else parse_revision(label) or Revision(label)
+
+
+def _suspected(mentions: Sequence[Mention]) -> tuple[Revision, Revision] | None:
+    """A bisection narrows its range, so the last word on each end stands."""
+    ends = {mention.bound: mention.revision for mention in mentions}
+    return (ends["good"], ends["bad"]) if "good" in ends and "bad" in ends else None
+
+
+def _said_fixes(mentions: Sequence[Mention]) -> list[CommittedFix]:
+    return [CommittedFix(m.revision, release_of(m.name)) for m in mentions if m.role == Role.FIXED]

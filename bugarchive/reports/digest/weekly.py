@@ -1,0 +1,179 @@
+"""One week's regressions, computed from the bugs as they stood in that week."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from enum import StrEnum
+
+from bugarchive.archive.models import Bug, Event, Span
+from bugarchive.fold.news import News
+from bugarchive.gcc.markers import branch_order
+from bugarchive.reports.activity import MassEdit, mass_edits
+from bugarchive.reports.digest.blockers import open_blockers
+from bugarchive.reports.digest.lines import Line, full_lines, most_urgent_first, together_by_culprit
+from bugarchive.reports.open_regressions import BranchCount, OpenRegressions
+from bugarchive.reports.past import (
+    ALL_COLUMNS,
+    BugState,
+    MailDates,
+    SpanRow,
+    mail_dates,
+    of_tracker,
+    stands_at,
+    state_of,
+)
+from bugarchive.reports.past_filter import PastFilter
+from bugarchive.reports.weeks import Week, second_of
+
+# The list is never this quiet, so mail that starts later or stops earlier leaves a gap.
+LONGEST_LULL = timedelta(hours=6)
+NEW = News.FILED | News.MARKED
+LEAVING = News.FIXED | News.CLOSED | News.NARROWED
+
+
+class Part(StrEnum):
+    OPEN_P1 = "open-p1"
+    NEW = "new"
+    FIXED = "fixed"
+    PARTLY_FIXED = "partly-fixed"
+    CLOSED = "closed"
+    REOPENED = "reopened"
+    BISECTED = "bisected"
+    RAISED = "raised"
+    SILENT = "silent"
+
+
+class Covered(StrEnum):
+    FULLY = "full"
+    PARTLY = "partial"
+    NOT_AT_ALL = "none"
+
+
+@dataclass(frozen=True, slots=True)
+class Digest:
+    """`first_seen` counts the open regressions whose first mail here, in mid-life, is this week's.
+
+    `filed` counts all bugs that were filed in the week, marked or not.
+    """
+
+    week: Week
+    tracker: str
+    query: str
+    mail: MailDates | None
+    counts: Sequence[BranchCount]
+    first_seen: int
+    filed: int
+    parts: Mapping[Part, Sequence[Line]]
+    mass_edits: Sequence[MassEdit]
+    touched: Mapping[int, BugState]
+
+    @property
+    def covered(self) -> Covered:
+        mail, week = self.mail, self.week
+        if not mail or mail.first >= week.end or mail.last < week.start:
+            return Covered.NOT_AT_ALL
+        is_whole = mail.first <= week.start + LONGEST_LULL and mail.last >= week.end - LONGEST_LULL
+        return Covered.FULLY if is_whole else Covered.PARTLY
+
+    @property
+    def is_quiet(self) -> bool:
+        return not any(self.parts[part] for part in Part if part not in (Part.OPEN_P1, Part.SILENT))
+
+
+def regressions_in_week(week: Week, tracker: str, past_filter: PastFilter) -> OpenRegressions:
+    return OpenRegressions(tracker, second_of(week.start), second_of(week.end), past_filter)
+
+
+def weekly_digest(week: Week, tracker: str, query: str = "") -> Digest:
+    past_filter = PastFilter(query)
+    regressions = regressions_in_week(week, tracker, past_filter)
+    start, end = second_of(week.start), second_of(week.end)
+    events = list(Event.objects.filter(of_tracker(tracker), date__gte=start, date__lt=end))
+    touched = _touched(events, week, tracker, past_filter)
+    mail = mail_dates(tracker)
+    open_p1 = open_blockers(regressions, week, tracker, mail)
+    filed = Bug.objects.filter(first_mail__gte=week.start, first_mail__lt=week.end)
+    return Digest(
+        week=week,
+        tracker=tracker,
+        query=past_filter.query,
+        mail=mail,
+        counts=regressions.counts(),
+        first_seen=regressions.first_seen_open(),
+        filed=filed.filter(of_tracker(tracker, "key"), opened__lt=week.end).count(),
+        parts={
+            Part.OPEN_P1: open_p1,
+            **_sort_into_parts(_news_lines(events, touched, week)),
+            Part.SILENT: open_p1.silent(),
+        },
+        mass_edits=mass_edits(events, set(touched)),
+        touched=touched,
+    )
+
+
+def latest_week(mail: MailDates) -> Week:
+    """The last full week that the archive has mail of; this week, if it has no other."""
+    return max(Week.of(mail.first), min(Week.last_full(), Week.of(mail.last)))
+
+
+def _touched(
+    events: Sequence[Event], week: Week, tracker: str, past_filter: PastFilter
+) -> dict[int, BugState]:
+    """The states at the week's end. A bug that a fix took out of the search still belongs in it."""
+    start, end = second_of(week.start), second_of(week.end)
+    keys = {event.bug_id for event in events}
+    spans = Span.objects.filter(bug__in=keys, until__gte=start, since__lt=end)
+    rows: list[SpanRow] = list(spans.values_list(*ALL_COLUMNS, named=True))
+    exits = {(event.bug_id, event.date) for event in events if event.news & LEAVING.value}
+    wanted = {
+        row.bug_id
+        for row in rows
+        if (stands_at(row, end) or (row.bug_id, row.until) in exits) and past_filter.accepts(row)
+    }
+    last = (row for row in rows if row.bug_id in wanted and stands_at(row, end))
+    return {row.bug_id: state_of(row, tracker) for row in last}
+
+
+def _news_lines(
+    events: Iterable[Event], touched: Mapping[int, BugState], week: Week
+) -> tuple[Line, ...]:
+    news: dict[int, int] = defaultdict(int)
+    dropped: dict[int, set[str]] = defaultdict(set)
+    for event in events:
+        if event.news & ~News.RENAMED_UNSEEN.value and event.bug_id in touched:
+            news[event.bug_id] |= event.news
+            if event.news & News.NARROWED.value:
+                dropped[event.bug_id].update(event.detail.split("/"))
+    return most_urgent_first(
+        replace(
+            line,
+            news=News(news[line.bug.key]),
+            dropped=tuple(sorted(dropped[line.bug.key] - {*line.bug.branches}, key=branch_order)),
+        )
+        for line in full_lines([touched[key] for key in news], week.end)
+    )
+
+
+def _sort_into_parts(lines: Sequence[Line]) -> dict[Part, tuple[Line, ...]]:
+    def having(news: News, unless: News = News(0)) -> tuple[Line, ...]:  # noqa: B008
+        return tuple(line for line in lines if line.news & news and not line.news & unless)
+
+    # The line of a new or fixed regression already shows its priority and its culprit.
+    bisected = having(News.BISECTED, unless=NEW | News.FIXED | News.CLOSED)
+    raised = having(News.RAISED, unless=NEW)
+    return {
+        Part.NEW: together_by_culprit(having(NEW)),
+        Part.FIXED: having(News.FIXED),
+        Part.PARTLY_FIXED: tuple(filter(_is_partly_fixed, having(News.NARROWED | News.COMMITTED))),
+        Part.CLOSED: having(News.CLOSED, unless=News.FIXED),
+        Part.REOPENED: having(News.REOPENED),
+        Part.BISECTED: together_by_culprit(
+            line for line in bisected if line.culprits and line.bug.is_regression
+        ),
+        Part.RAISED: tuple(line for line in raised if line.bug.priority == "P1"),
+    }
+
+
+def _is_partly_fixed(line: Line) -> bool:
+    return line.bug.is_open is not False and bool(line.dropped or (line.fixes and line.unfixed))

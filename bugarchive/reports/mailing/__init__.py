@@ -1,0 +1,1 @@
+"""Subscriptions, and sending digests to them."""

@@ -1,0 +1,1 @@
+"""How digests and status reports are worded: as text, Markdown and HTML."""

@@ -1,0 +1,147 @@
+"""The words for a bug's line, the same on a page, in text and in mail."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from bugarchive.bugmail.addresses import hide_addresses
+from bugarchive.bugmail.notification import GCC_TRACKER
+from bugarchive.fold.news import News
+from bugarchive.gcc.markers import TRUNK, branch_order, find_marker
+from bugarchive.gcc.revisions import Revision, find_revisions
+from bugarchive.reports.digest.lines import Line
+from bugarchive.reports.digest.selection import AnyDigest
+from bugarchive.reports.digest.weekly import Part
+from bugarchive.reports.fixes import CommittedFix
+from bugarchive.reports.open_regressions import ALL_BRANCHES, NO_BRANCH
+from bugarchive.reports.past import BugState
+
+Remark = tuple[str | Revision, ...]
+"""Words and revisions, to be joined with nothing between them."""
+
+MOST_NAMED = 3
+SHORTEST_HASH_LABEL = len("g:") + 10
+BLAMING_WORDS = (" since ", " by ", " after ", " with ")
+# Undated mail is a sample of a bug's comments, so it cannot tell that nobody has bisected it.
+NO_CULPRIT_SEEN = "no culprit seen"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def signed(change: int) -> str:
+    return f"{change:+,}" if change else ""
+
+
+def some_of(names: Sequence[str]) -> str:
+    rest = len(names) - MOST_NAMED
+    return ", ".join(names[:MOST_NAMED]) + (f" and {rest} more" if rest > 0 else "")
+
+
+def branch_name(branch: str, tracker: str) -> str:
+    special = {ALL_BRANCHES: "All", NO_BRANCH: "No branch", TRUNK: TRUNK}
+    return special.get(branch) or (f"GCC {branch}" if tracker == GCC_TRACKER else branch)
+
+
+def digest_title(digest: AnyDigest, edition: str) -> str:
+    project = "GCC" if digest.tracker == GCC_TRACKER else digest.tracker
+    return f"{project} regressions, {edition}" + (f" ({digest.query})" if digest.query else "")
+
+
+def revision_name(revision: Revision) -> str:
+    return revision.label[:SHORTEST_HASH_LABEL] if not revision.name else revision.name
+
+
+def remark_text(remark: Remark) -> str:
+    return "".join(piece if isinstance(piece, str) else revision_name(piece) for piece in remark)
+
+
+def short_title(line: Line) -> str:
+    """The marker as bare branches, and no closing "since r16-123" where the remark tells that."""
+    title = hide_addresses(line.bug.title)
+    if (marker := find_marker(title)) and marker.branches:
+        rest = f"{title[: marker.start]} {title[marker.end :]}"
+        title = " ".join([f"[{'/'.join(marker.branches)}]", *rest.split()])
+    if line.culprits and (spellings := find_revisions(title)):
+        head, tail = title[: spellings[-1].start], title[spellings[-1].end :]
+        if head.endswith(BLAMING_WORDS) and not tail.strip(". "):
+            return head.rsplit(maxsplit=1)[0].rstrip(",")
+    return title
+
+
+def facts_of(bug: BugState) -> str:
+    """The assignee is named by login, as GCC's people know one another."""
+    login = f"@{bug.assignee.partition('@')[0]}" if bug.assignee else None
+    return ", ".join(filter(None, (bug.component, bug.kind, login)))
+
+
+def remark_on(line: Line, part: Part | None) -> Remark:
+    """With no `part`, the line is of undated mail."""
+    return joined(_clauses(line, part), "; ")
+
+
+def joined(clauses: Iterable[Remark], separator: str) -> Remark:
+    pieces = [piece for clause in clauses if clause for piece in (separator, *clause)]
+    return tuple(pieces[1:])
+
+
+def blame(culprits: Sequence[Revision]) -> Remark:
+    named = joined(((revision,) for revision in culprits[:MOST_NAMED]), ", ")
+    return ("caused by ", *named) if named else ()
+
+
+def fixes_phrase(fixes: Sequence[CommittedFix]) -> Remark:
+    """As in "fixed on 15, 16 by r16-123": the commit to trunk, and not its backports."""
+    branches = sorted({fix.branch for fix in fixes if fix.branch}, key=branch_order)
+    originals = [fix for fix in fixes if fix.is_on_trunk] or fixes
+    revisions = list(dict.fromkeys(fix.revision for fix in originals if fix.revision))
+    named = joined(((revision,) for revision in revisions[-MOST_NAMED:]), ", ")
+    where = f" on {', '.join(branches)}" if branches else ""
+    return (f"fixed{where}", *((" by ", *named) if named else ())) if fixes else ()
+
+
+def _clauses(line: Line, part: Part | None) -> Iterator[Remark]:
+    match part:
+        case Part.FIXED:
+            yield fixes_phrase(line.fixes) or ("no commit seen",)
+        case Part.PARTLY_FIXED:
+            yield from _partly_fixed(line)
+        case Part.CLOSED:
+            yield (line.bug.resolution or "resolution unknown",) if not line.bug.is_open else ()
+        case Part.NEW | None:
+            yield ("newly marked",) if News.MARKED in line.news else ()
+            lacking = "not yet bisected" if part else NO_CULPRIT_SEEN
+            yield _origin(line) or ((lacking,) if line.bug.is_open is not False else ())
+            yield fixes_phrase(line.fixes) if part is None else ()
+        case _:
+            yield _origin(line) if line.culprits else ()
+    if outcome := _outcome(line, part):
+        yield (outcome,)
+
+
+def _partly_fixed(line: Line) -> Iterator[Remark]:
+    yield fixes_phrase(line.fixes)
+    committed = {fix.branch for fix in line.fixes}
+    if unseen := [branch for branch in line.dropped if branch not in committed]:
+        yield (f"{', '.join(unseen)} left the marker",)
+    yield (f"open on {', '.join(line.unfixed)}",) if line.unfixed else ()
+
+
+def _origin(line: Line) -> Remark:
+    if line.culprits:
+        others = some_of([str(number) for number in line.siblings])
+        return (*blame(line.culprits), f", like {others}") if others else blame(line.culprits)
+    if line.suspected:
+        return ("between ", line.suspected[0], " and ", line.suspected[1])
+    return ()
+
+
+def _outcome(line: Line, part: Part | None) -> str:
+    """What the section's heading would lead a reader to get wrong."""
+    bug = line.bug
+    if line.is_silent:
+        return f"silent since {line.last_activity:%Y-%m-%d}" if line.last_activity else "silent"
+    if part in (Part.FIXED, Part.CLOSED):
+        if bug.is_open:
+            return "reopened since"
+        return "closed with its branch" if News.WITH_BRANCH in line.news else ""
+    return f"now {bug.resolution or bug.status}" if bug.is_open is False else ""

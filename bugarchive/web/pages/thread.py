@@ -1,0 +1,77 @@
+"""A bug's thread as the passages of its page."""
+
+from dataclasses import dataclass, replace
+from itertools import groupby, islice
+
+from django.utils.safestring import SafeString
+
+from bugarchive.archive.queries.bug_report import BugReport
+from bugarchive.bugmail.notification import Change, Field, Person
+from bugarchive.fold.scripted_edits import is_housekeeping
+from bugarchive.fold.state import LIST_FIELDS
+from bugarchive.fold.thread import BugThread, ThreadComment, ThreadEntry
+from bugarchive.web.comments import render_comments
+
+LABELS = {Field.CC.value: "CC"}
+# Shown only when nothing else happened.
+BOOKKEEPING = frozenset({Field.CC.value, "Ever confirmed", "Ever Confirmed", "Last reconfirmed"})
+
+
+@dataclass(frozen=True, slots=True)
+class ShownChange:
+    label: str
+    removed: str
+    added: str
+    is_list: bool
+
+
+@dataclass(frozen=True, slots=True)
+class ShownEntry:
+    """`comments` pairs each comment with its HTML."""
+
+    entry: ThreadEntry
+    changes: list[ShownChange]
+    comments: list[tuple[ThreadComment, SafeString]]
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """Entries in a row that are all mass edits, or of which none is."""
+
+    is_housekeeping: bool
+    entries: list[ShownEntry]
+
+
+def passages_of(report: BugReport) -> list[Passage]:
+    people = people_in(report.thread)
+    comments = [
+        replace(c, author=people.get(c.author.address, c.author))
+        if c.author and not c.author.name
+        else c
+        for c in report.thread.comments
+    ]
+    told = zip(comments, render_comments(comments, bug=report.bug), strict=True)
+    shown = [
+        ShownEntry(entry, _changes(entry), list(islice(told, len(entry.comments))))
+        for entry in report.thread.entries
+    ]
+    runs = groupby(shown, lambda each: is_housekeeping(each.entry))
+    return [Passage(is_mass_edit, list(entries)) for is_mass_edit, entries in runs]
+
+
+def people_in(thread: BugThread) -> dict[str, Person]:
+    """By address. A filing mail and the fields give no names, but a later comment may."""
+    seen = [*(entry.who for entry in thread.entries), *(c.author for c in thread.comments)]
+    return {person.address: person for person in seen if person and person.name}
+
+
+def _changes(entry: ThreadEntry) -> list[ShownChange]:
+    telling = [change for change in entry.changes if change.field not in BOOKKEEPING]
+    return [_shown(change) for change in (telling if telling or entry.comments else entry.changes)]
+
+
+def _shown(change: Change) -> ShownChange:
+    is_ours = change.field in Field.__members__.values()
+    label = change.field.replace("_", " ").capitalize() if is_ours else change.field
+    is_list = change.field in LIST_FIELDS or change.field == Field.CC
+    return ShownChange(LABELS.get(change.field, label), change.removed, change.added, is_list)
