@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from .unpacking import Unreadable as Unreadable
+
 
 @dataclass(frozen=True, slots=True)
 class RawMessage:
@@ -25,14 +27,6 @@ class TombstoneRecord:
     """An export's note that mail with this fingerprint must stay out of the archive."""
 
     fingerprint: str
-
-
-@dataclass(frozen=True, slots=True)
-class Unreadable:
-    """A file, or the rest of one, that gave no mail. The run goes on and fails at its end."""
-
-    origin: str
-    reason: str
 
 
 Item = RawMessage | Deletion | TombstoneRecord | Unreadable
