@@ -16,11 +16,15 @@ _FORMS = "https://HOST/LIST/ for a public-inbox, or imaps://USER@HOST/FOLDER"
 
 @dataclass(frozen=True, slots=True)
 class InboxAddress:
+    """The address of a public-inbox, in its one spelling."""
+
     url: str
 
 
 @dataclass(frozen=True, slots=True)
 class ImapAddress:
+    """The address of an IMAP folder, and its parts."""
+
     url: str
     user: str
     host: str
@@ -29,6 +33,7 @@ class ImapAddress:
 
 
 def parse_address(text: str) -> InboxAddress | ImapAddress:
+    """The source that a typed address names. Raises UserError for any other text."""
     text = text.strip()
     try:
         parts = urlsplit(text)

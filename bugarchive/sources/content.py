@@ -32,7 +32,7 @@ _NO_BREAK_SPACE = "\N{NO-BREAK SPACE}".encode()
 
 
 def canonical(content: bytes) -> bytes:
-    """The same bytes however the message travelled: LF line ends, no BOM, no blank edge lines."""
+    """A message's bytes as they are hashed: LF line ends, no BOM, no blank edge lines."""
     if b"\r" in content:
         if b"\n" not in content:
             content = content.replace(b"\r", b"\n")
@@ -47,10 +47,12 @@ def canonical(content: bytes) -> bytes:
 
 
 def without_blank_top(text: bytes) -> bytes:
+    """The text less any byte order marks and blank lines at its top."""
     return _BLANK_TOP.sub(b"", text, count=1)
 
 
 def as_message(content: bytes, origin: str) -> RawMessage | Unreadable:
+    """One message in its canonical bytes, or why it is not taken."""
     content = canonical(content)
     if len(content) > MAX_MESSAGE_BYTES:
         return Unreadable(origin, TOO_LARGE)

@@ -19,8 +19,8 @@ _REQUESTS_AT_ONCE = 60
 
 
 @dataclass(frozen=True, slots=True)
-class Change:
-    """One commit: a message added or withdrawn. `time` is when the list received it."""
+class InboxCommit:
+    """One commit of an inbox: a message added or withdrawn, and when the list received it."""
 
     commit: str
     time: int
@@ -29,6 +29,7 @@ class Change:
 
 
 def is_repository(folder: Path) -> bool:
+    """Whether the folder is a bare git repository."""
     return (folder / "HEAD").is_file() and (folder / "objects").is_dir()
 
 
@@ -41,10 +42,11 @@ def epochs_in(folder: Path) -> list[Path]:
 
 
 def tip(repository: Path) -> str | None:
+    """The newest commit, or None while the repository is empty."""
     return git.run(repository, "for-each-ref", "--format=%(objectname)", BRANCH) or None
 
 
-def changes(repository: Path, last: str, after: str | None = None) -> list[Change]:
+def changes(repository: Path, last: str, after: str | None = None) -> list[InboxCommit]:
     """What the commits up to `last` did, oldest first, less those that led to `after`."""
     options = ["--raw", "--root", "--no-abbrev", "--no-renames", "--no-color", "--format=%H %ct"]
     span = f"{after}..{last}" if after else last
@@ -55,16 +57,17 @@ def changes(repository: Path, last: str, after: str | None = None) -> list[Chang
             if raw := _RAW_CHANGE.match(line):
                 old, new, status, path = (part.decode() for part in raw.groups())
                 if status != "D":
-                    found.append(Change(commit, time, new, withdrawn=path == "d"))
+                    found.append(InboxCommit(commit, time, new, withdrawn=path == "d"))
                 elif "/" in path:  # v1 withdraws a message by deleting its file.
-                    found.append(Change(commit, time, old, withdrawn=True))
+                    found.append(InboxCommit(commit, time, old, withdrawn=True))
             elif line[:1].isalnum():
                 commit, _, seconds = line.decode().strip().partition(" ")
                 time = int(seconds or 0)
     return found[::-1]
 
 
-def read_changes(repository: Path, wanted: Sequence[Change]) -> Iterator[Item]:
+def read_changes(repository: Path, wanted: Sequence[InboxCommit]) -> Iterator[Item]:
+    """The messages and deletions of these commits, in order."""
     with git.running(repository, "cat-file", "--batch") as (requests, answers):
         for start in range(0, len(wanted), _REQUESTS_AT_ONCE):
             batch = wanted[start : start + _REQUESTS_AT_ONCE]
@@ -79,7 +82,7 @@ def read_changes(repository: Path, wanted: Sequence[Change]) -> Iterator[Item]:
                     yield _item(change, as_message(content, origin))
 
 
-def _item(change: Change, message: RawMessage | Unreadable) -> Item:
+def _item(change: InboxCommit, message: RawMessage | Unreadable) -> Item:
     if change.withdrawn and isinstance(message, RawMessage):
         return Deletion(message.content)
     return message

@@ -32,6 +32,7 @@ class Marks:
         return self.whole
 
     def moved(self, place: str, since: datetime | None) -> "Marks":
+        """These marks after a run has read up to `place`."""
         if since is None:
             return Marks(whole=place)
         return replace(self, recent=place, since=since.timestamp())
@@ -46,6 +47,8 @@ class Batch:
 
 
 class Source(Protocol):
+    """A list or folder that `sync` can follow."""
+
     @property
     def url(self) -> str:
         """The address in its one spelling. It holds no secret."""
@@ -55,10 +58,12 @@ class Source(Protocol):
 
 
 def load_position(position: str) -> dict[str, Marks]:
+    """The marks of each epoch or folder, from a saved position."""
     return {part: Marks(**marks) for part, marks in json.loads(position or "{}").items()}
 
 
 def dump_position(parts: dict[str, Marks]) -> str:
+    """The marks of each epoch or folder, as a position to save."""
     return json.dumps({part: asdict(marks) for part, marks in parts.items()})
 
 

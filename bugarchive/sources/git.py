@@ -19,6 +19,8 @@ class GitError(UserError):
 
 
 class Pipes(NamedTuple):
+    """The two ends of a running git."""
+
     stdin: IO[bytes]
     stdout: IO[bytes]
 
@@ -34,6 +36,7 @@ def running(repository: Path, *arguments: str) -> Iterator[Pipes]:
 
 
 def run(repository: Path, *arguments: str) -> str:
+    """What git prints on a bare repository. Raises GitError if it fails."""
     with _start(repository, arguments, subprocess.PIPE) as process:
         output, errors = (data.decode(errors="replace") for data in process.communicate())
     if process.returncode:
@@ -42,6 +45,7 @@ def run(repository: Path, *arguments: str) -> str:
 
 
 def succeeds(repository: Path, *arguments: str) -> bool:
+    """Whether git ends with status 0."""
     try:
         run(repository, *arguments)
     except GitError:
@@ -50,6 +54,7 @@ def succeeds(repository: Path, *arguments: str) -> bool:
 
 
 def run_with_progress(repository: Path, *arguments: str, on_line: Status) -> None:
+    """Run git, and pass on each line of its progress."""
     last_lines: deque[str] = deque(maxlen=20)
     with _start(repository, arguments, subprocess.STDOUT) as process:
         # Text mode also ends a line at the CR with which git redraws its progress.

@@ -35,7 +35,7 @@ _NOT_ASCII = re.compile(r"[^ -~]+")
 
 
 class LoginRefusedError(UserError):
-    """Trying again would only get the account locked."""
+    """The server refused the name or password. Trying again would get the account locked."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +46,8 @@ class _Listed:
 
 @dataclass(frozen=True, slots=True)
 class ImapFolder:
+    """An IMAP folder as a source for `sync`."""
+
     address: ImapAddress
     password: str = field(repr=False)
     timeout: float = TIMEOUT_SECONDS

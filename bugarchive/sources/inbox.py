@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 
 from . import epoch, mirror
-from .epoch import Change
+from .epoch import InboxCommit
 from .following import TIMEOUT_SECONDS, Batch, Marks, Status, dump_position, load_position
 from .items import Item
 from .manifest import RemoteEpoch, remote_epochs
@@ -25,13 +25,15 @@ Step = tuple[Iterator[Item], Marks]
 
 @dataclass(frozen=True, slots=True)
 class Inbox:
+    """A public-inbox as a source for `sync`. Its mirror is kept under `mirrors`."""
+
     url: str
     mirrors: Path
     timeout: float = TIMEOUT_SECONDS
 
     @property
     def folder(self) -> Path:
-        """Laid out as an inbox, so that `ingest` and public-inbox's own tools can read it."""
+        """The mirror, laid out as an inbox so that `ingest` and public-inbox can read it."""
         name = _UNSAFE_IN_NAME.sub("-", self.url.partition("://")[2].lower())[:60]
         return self.mirrors / f"{name}{hashlib.sha256(self.url.encode()).hexdigest()[:8]}"
 
@@ -82,7 +84,9 @@ def _steps(
     mirror.tidy(repository, drop_old_history=False)
 
 
-def _reconcile(repository: Path, place: str | None, last: str) -> tuple[str | None, list[Change]]:
+def _reconcile(
+    repository: Path, place: str | None, last: str
+) -> tuple[str | None, list[InboxCommit]]:
     """Where `place` now lies in a history that may have been rewritten, and what was purged."""
     if place is None or place == last:
         return place, []
@@ -94,7 +98,7 @@ def _reconcile(repository: Path, place: str | None, last: str) -> tuple[str | No
     return shared, _purged(epoch.changes(repository, place), epoch.changes(repository, last))
 
 
-def _purged(before: list[Change], after: list[Change]) -> list[Change]:
+def _purged(before: list[InboxCommit], after: list[InboxCommit]) -> list[InboxCommit]:
     remaining = {change.blob for change in after}
     messages = [change for change in before if change.blob != _EMPTY_BLOB]
     vanished = [change for change in messages if change.blob not in remaining]

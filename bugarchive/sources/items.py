@@ -17,7 +17,7 @@ class RawMessage:
 
 @dataclass(frozen=True, slots=True)
 class Deletion:
-    """The list withdrew the message that has this content."""
+    """A list's withdrawal of the message that has this content."""
 
     content: bytes
 

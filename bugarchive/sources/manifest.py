@@ -23,7 +23,10 @@ _HTML = re.compile(rb"<(?:!doctype html|html|head|body|script)", re.IGNORECASE)
 
 @dataclass(frozen=True, slots=True)
 class RemoteEpoch:
-    """Only the number comes from the manifest's paths: a server cannot send us elsewhere."""
+    """One git repository of an inbox on its server.
+
+    Only the number comes from the manifest's paths, so a server cannot send us elsewhere.
+    """
 
     number: int
     url: str
@@ -32,7 +35,7 @@ class RemoteEpoch:
 
 
 def remote_epochs(inbox_url: str, timeout: float) -> list[RemoteEpoch]:
-    """Oldest first. A v1 inbox is one repository, and counts as epoch 0."""
+    """The epochs of an inbox, oldest first. A v1 inbox is one repository: epoch 0."""
     manifest = _parse(_download(inbox_url, timeout), inbox_url)
     matches = {path: _EPOCH_PATH.fullmatch(path) for path in manifest}
     inboxes = {match["inbox"] if match else path for path, match in matches.items()}

@@ -38,6 +38,7 @@ class Dialect:
     may_be_unescaped: bool
 
     def separates(self, buffer: bytes, start: int) -> bool:
+        """Whether the `From ` line at `start` opens a new message."""
         if buffer.startswith(self.first_line, start):
             return True
         separator = _SEPARATOR.match(buffer, start)
@@ -50,6 +51,7 @@ class Dialect:
         return bool(_FROM_LINE_AND_HEADER.match(buffer, start))
 
     def unescape(self, body: bytes) -> bytes:
+        """A message's bytes with the `>From ` escapes of this dialect undone."""
         if b">From " not in body:
             return body
         if self.pipermail:
@@ -60,7 +62,7 @@ class Dialect:
 
 
 def dialect_of(head: bytes, *, piped: bool) -> Dialect | None:
-    """None if this is not the start of an mbox. An MTA's pipe gets no escapes."""
+    """The dialect of an mbox, or None if `head` opens none. An MTA's pipe has no escapes."""
     separator = _SEPARATOR.match(head)
     if not separator and not _FROM_LINE_AND_HEADER.match(head):
         return None

@@ -40,6 +40,7 @@ def read_file(
     piped: bool = False,
     in_maildir: bool = False,
 ) -> Iterator[Item]:
+    """Read one open file. `piped`: an MTA wrote it. `in_maildir`: it is one message."""
     count = 0
     try:
         head, chunks = _from_first_line(read_chunks(stream, on_progress))
