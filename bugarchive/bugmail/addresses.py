@@ -44,7 +44,7 @@ def undisguise(text: str) -> str:
 
 
 def disguise(address: str) -> str:
-    """The list's form: only the first dot of the domain is spelled out."""
+    """An address in the list's form, in which only the first dot of the domain is spelled out."""
     user, at, domain = address.rpartition("@")
     return f"{user} at {domain.replace('.', ' dot ', 1)}" if at else address
 

@@ -72,6 +72,7 @@ def read_description(text: str, reporter: Person | None) -> list[Comment]:
 def make_comment(
     number: int | None, author: Person | None, text: str, date: datetime | None = None
 ) -> Comment:
+    """A Comment, with the attachment and duplicate notices in its text read."""
     blank = len(text) - len(text.lstrip())
     text = text[text.rfind("\n", 0, blank) + 1 :].rstrip()
     # Bugzilla puts a duplicate notice last and unquoted, and never in a description.
@@ -88,7 +89,7 @@ def make_comment(
 
 
 def with_duplicate_notice(comment: Comment) -> Comment:
-    """For a mail that resolves its bug as a duplicate: some list's footer may follow the notice."""
+    """The comment with its last duplicate notice read, even if a list's footer follows it."""
     numbers = (_number_in(DUPLICATE_OF, line) for line in reversed(comment.text.split("\n")))
     return replace(comment, duplicate_of=next(filter(None, numbers), None))
 

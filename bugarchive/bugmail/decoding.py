@@ -29,6 +29,7 @@ def to_text(data: bytes, charset: str | None = None) -> str:
 
 
 def printable(text: str) -> str:
+    """Text without control characters and terminal colour codes."""
     return UNPRINTABLE.sub("", COLOUR_CODE.sub("", text) if "\x1b" in text else text)
 
 

@@ -1,4 +1,4 @@
-"""What a mail's headers say of it: who acted, when, and whether it can be bugmail at all."""
+"""What a mail's headers say of it: its subject, who acted, when, and whether it is bugmail."""
 
 import re
 from dataclasses import dataclass
@@ -8,7 +8,45 @@ from bugarchive.bugmail.addresses import is_address, read_identity, undisguise
 from bugarchive.bugmail.dates import mail_date
 from bugarchive.bugmail.mail import Mail
 from bugarchive.bugmail.notification import NotBugmail, Person
-from bugarchive.bugmail.subject import LIST_TAGS, Subject, is_reply, read_subject
+
+LIST_TAGS = r"(?:\[[^\[\]]{1,60}+\]\s*+){0,3}?"
+# The word "Bug" is a site's setting. GCC's components have spaces, brackets and slashes.
+BUG_TAG = re.compile(
+    LIST_TAGS
+    + r"\[(?:Bug|Issue|Ticket|Defect|PR)\ (?:(?P<component>[^\[\]]{1,80})/)?(?P<number>[0-9]+)\]",
+    re.IGNORECASE,
+)
+REPLY = re.compile(LIST_TAGS + r"(?:re|aw|sv|antw|odp|r|回复|答复)(?:\[\d+\])?\ ?[:：]", re.I)
+FORWARD = re.compile(LIST_TAGS + r"\[?(?:fwd?|wg|tr|rv)\ ?:", re.I)
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    """A subject line such as `[list] [Bug c++/4242] New: summary`, taken apart.
+
+    `summary` still has the `New: ` of a new bug, since a summary may begin so too.
+    """
+
+    digits: str | None = None
+    component: str | None = None
+    summary: str = ""
+
+
+def read_subject(line: str) -> Subject:
+    """The parts of a subject line, which are empty if it has no `[Bug N]` tag."""
+    tag = BUG_TAG.match(line)
+    return Subject(tag["number"], tag["component"], line[tag.end() :].strip()) if tag else Subject()
+
+
+def is_reply(line: str) -> bool:
+    """Whether a subject line begins with `Re:`, in any mailer's language."""
+    return REPLY.match(line) is not None
+
+
+def is_forward(line: str) -> bool:
+    """Whether a subject line begins with `Fwd:`, in any mailer's language."""
+    return FORWARD.match(line) is not None
+
 
 EVENT_TYPES = frozenset({"new", "changed", "newchanged", "dep_changed"})
 FLAG_REQUEST = "A flag request, which reports no change to the bug."
@@ -31,7 +69,7 @@ PIPERMAIL_SENDER = re.compile(r"\S++(?: at \S++)? \((.*)\)")
 
 @dataclass(frozen=True, slots=True)
 class Envelope:
-    """`is_event`: Bugzilla's own header says that the mail reports on a bug."""
+    """What the headers tell of a mail. `is_event`: Bugzilla says that it reports on a bug."""
 
     subject: Subject
     is_event: bool
@@ -40,10 +78,12 @@ class Envelope:
     date: datetime | None = None
 
     def is_about(self, digits: str) -> bool:
+        """Whether the subject names this bug, or none."""
         return self.subject.digits in (None, digits)
 
 
 def read_envelope(mail: Mail) -> Envelope:
+    """The envelope of a mail. Raises NotBugmail if the headers show mail of another kind."""
     subject = bugmail_subject(mail)
     is_event = mail.headers.get("x-bugzilla-type") in EVENT_TYPES
     is_from_robot = (
@@ -73,7 +113,7 @@ def bugmail_subject(mail: Mail) -> Subject:
 
 
 def message_id(value: str) -> str | None:
-    """The header's value without its angle brackets."""
+    """The value of a Message-ID header without its angle brackets."""
     match = MESSAGE_ID.search(value)
     return match[1] if match else "".join(value.split())[:900] or None
 

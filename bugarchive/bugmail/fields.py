@@ -35,10 +35,12 @@ NOBODY = "unassigned@gcc.gnu.org"
 
 
 def field_name(label: str) -> str:
+    """A Field's value for any era's label, or else the label itself."""
     return LABELS.get(label.lower().replace(" ", ""), label)
 
 
 def field_value(field: str, value: str) -> str:
+    """A value in one spelling: "" for none, addresses undisguised, lists joined by ", "."""
     if not value or value == "---":
         return ""
     if field in PEOPLE:
@@ -51,6 +53,7 @@ def field_value(field: str, value: str) -> str:
 
 
 def make_change(label: str, removed: str, added: str, who: Person | None) -> Change:
+    """The Change for one row of a table."""
     field = field_name(label)
     return Change(field, field_value(field, removed), field_value(field, added), who)
 

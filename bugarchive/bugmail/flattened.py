@@ -3,10 +3,10 @@
 import re
 
 from bugarchive.bugmail.addresses import read_identity
-from bugarchive.bugmail.body import Body
 from bugarchive.bugmail.comments import make_comment
 from bugarchive.bugmail.fields import make_change
 from bugarchive.bugmail.footers import cut_footers
+from bugarchive.bugmail.notification import Body
 
 OPENING = re.compile(
     r"\s*+(?:Comment # ?\d+ on \w+|(?P<who>.{1,200}) changed [Bb]ug)"
@@ -18,7 +18,7 @@ COMMENT_LINE = re.compile(
 
 
 def read_flattened(text: str) -> tuple[str, Body] | None:
-    """The digits of the bug's number, and the body."""
+    """The bug's number and the body of HTML bugmail copied as text, or None for other text."""
     opening = OPENING.match(text)
     if not opening:
         return None

@@ -31,7 +31,7 @@ REFERENCED_TITLE = re.compile(r"\n\[\w+ [^\]\n]{1,100}\].*+(?:\n.++){0,5}\s*+")
 
 
 def cut_footers(text: str, list_id: str = "") -> str:
-    """`list_id` is the mail's List-Id header."""
+    """The text without its footers. `list_id` is the mail's List-Id header."""
     start = max(0, len(text) - FOOTER_REACH)
     tail = text[start:]
     if "next part" in tail:

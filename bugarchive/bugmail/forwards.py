@@ -2,9 +2,9 @@
 
 import re
 
+from bugarchive.bugmail.envelope import is_forward, is_reply
 from bugarchive.bugmail.mail import Mail
 from bugarchive.bugmail.notification import NotBugmail
-from bugarchive.bugmail.subject import is_forward, is_reply
 
 MARKER = re.compile(
     r"""

@@ -5,7 +5,7 @@ import re
 from bugarchive.bugmail.addresses import read_identity
 from bugarchive.bugmail.comments import make_comment
 from bugarchive.bugmail.dates import mail_date
-from bugarchive.bugmail.envelope import message_id
+from bugarchive.bugmail.envelope import LIST_TAGS, message_id
 from bugarchive.bugmail.links import BASE_URL, make_link
 from bugarchive.bugmail.mail import Mail
 from bugarchive.bugmail.notification import (
@@ -17,7 +17,6 @@ from bugarchive.bugmail.notification import (
     Notification,
     Person,
 )
-from bugarchive.bugmail.subject import LIST_TAGS
 
 SUBJECT = re.compile(
     LIST_TAGS + r"(?:Re: *+)?(?P<category>[\w+.-]{1,40}+)/(?P<number>[0-9]++)(?::(?P<summary>.*)|$)"

@@ -6,13 +6,13 @@ import warnings
 from bs4 import BeautifulSoup, ParserRejectedMarkup, Tag, UnusualUsageWarning
 
 from bugarchive.bugmail.addresses import read_identity, undisguise
-from bugarchive.bugmail.body import Body
 from bugarchive.bugmail.comments import make_comment
 from bugarchive.bugmail.decoding import printable
 from bugarchive.bugmail.envelope import Envelope
 from bugarchive.bugmail.fields import make_change, make_state
-from bugarchive.bugmail.links import BASE_URL, BUG_URL, Link, bug_number, make_link
+from bugarchive.bugmail.links import BASE_URL, BUG_URL, BugLink, bug_number, make_link
 from bugarchive.bugmail.notification import (
+    Body,
     BrokenMail,
     Change,
     Comment,
@@ -32,8 +32,8 @@ ATTACHMENT_NOTICE = re.compile(r"\A(Created|Comment on) attachment ([0-9]+)$", r
 YES_OR_NO = re.compile(r"Ever [Cc]onfirmed| is (?:obsolete|patch|private)$| accessible$")
 
 
-def read_html(html: str, envelope: Envelope, fallback_url: str) -> tuple[Link, Body] | None:
-    """None if the page is not Bugzilla's. `fallback_url` is the site, should the page not say."""
+def read_html(html: str, envelope: Envelope, fallback_url: str) -> tuple[BugLink, Body] | None:
+    """The bug and body of HTML bugmail, or None. `fallback_url` is for a page with no site."""
     page = _parse(html)
     blocks = _blocks(page)
     links = (link for block in blocks for link in _bug_links(block))
@@ -73,7 +73,7 @@ def _blocks(page: Tag) -> list[Tag]:
     return blocks
 
 
-def _read_blocks(blocks: list[Tag], link: Link) -> Body:
+def _read_blocks(blocks: list[Tag], link: BugLink) -> Body:
     body = Body()
     changer = dependency = title = None
     for block in blocks:
@@ -120,7 +120,7 @@ def _changes(rows: list[list[str]], who: Person | None) -> list[Change]:
     return changes
 
 
-def _read_comment(pre: Tag, title: Tag | None, body: Body, link: Link) -> list[Comment]:
+def _read_comment(pre: Tag, title: Tag | None, body: Body, link: BugLink) -> list[Comment]:
     text = _comment_text(pre, link.tracker_url or "")
     if title and (number := COMMENT_TITLE.search(title.get_text())):
         card = title.find(class_="vcard")

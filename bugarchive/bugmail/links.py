@@ -12,21 +12,23 @@ BUG_URL_LINE = re.compile(rf"^[ \t]*+<?{BUG_URL.pattern}>?[ \t]*+$", re.MULTILIN
 
 
 @dataclass(frozen=True, slots=True)
-class Link:
+class BugLink:
+    """The bug that a mail is about, and the address of its Bugzilla if the mail gives one."""
+
     bug: BugRef
     tracker_url: str | None
 
 
-def make_link(site: re.Match[str] | None, digits: str) -> Link:
-    """`site` is a match of a pattern that begins with BASE_URL."""
+def make_link(site: re.Match[str] | None, digits: str) -> BugLink:
+    """The link to bug `digits`. `site` is a match of a pattern that begins with BASE_URL."""
     number = bug_number(digits)
     if number is None:
         raise BrokenMail(f"Its bug number is not between 1 and {MAX_BUG_NUMBER:,}.")
     if site is None:
-        return Link(BugRef(None, number), None)
+        return BugLink(BugRef(None, number), None)
     host = site["host"].lower().rstrip(".")
     url = f"{site['scheme'].lower()}://{host}{site['port'] or ''}{site['path'] or '/'}"
-    return Link(BugRef(host, number), url)
+    return BugLink(BugRef(host, number), url)
 
 
 def bug_number(digits: str) -> int | None:

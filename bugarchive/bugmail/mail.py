@@ -28,7 +28,10 @@ PLAIN_ENCODINGS = ("", "7bit", "8bit", "binary", "quoted-printable")
 
 @dataclass(frozen=True, slots=True)
 class Mail:
-    """`headers` has the first value of each lower-case name, unfolded but not decoded."""
+    """A mail taken apart: headers, first text and HTML parts, and the mails attached to it.
+
+    `headers` has the first value of each lower-case name, unfolded but not decoded.
+    """
 
     headers: Mapping[str, str]
     text: str = ""
@@ -36,6 +39,7 @@ class Mail:
     enclosed: tuple["Mail", ...] = ()
 
     def header(self, name: str) -> str:
+        """The decoded value of a header, or ""."""
         return decode_words(self.headers.get(name, "")[:MAX_HEADER_VALUE])
 
 
@@ -68,10 +72,12 @@ def split_head(raw: bytes) -> tuple[bytes, bytes]:
 
 
 def header_lines(head: bytes) -> list[str]:
+    """The headers, unfolded to one line each."""
     return to_text(head).replace("\n\t", " ").replace("\n ", " ").split("\n")
 
 
 def header_map(head: bytes) -> dict[str, str]:
+    """The first value of each header, by its lower-case name."""
     headers = {}
     for line in reversed(header_lines(head)):
         name, _, value = line.partition(":")
@@ -80,7 +86,7 @@ def header_map(head: bytes) -> dict[str, str]:
 
 
 def read_plain(headers: Mapping[str, str], body: bytes) -> Mail | None:
-    """Nearly all bugmail is one text part, which `email` would take far longer to read."""
+    """A mail of one plain part, or None. Nearly all bugmail is, and `email` is far slower."""
     content_type = headers.get("content-type", "text/plain").lower()
     encoding = headers.get("content-transfer-encoding", "").lower()
     if not content_type.startswith("text/plain") or encoding not in PLAIN_ENCODINGS:
@@ -90,7 +96,7 @@ def read_plain(headers: Mapping[str, str], body: bytes) -> Mail | None:
 
 
 def read_mime(head: bytes, body: bytes) -> Mail:
-    """Any mail. The first text part counts: a second one is the footer of a list."""
+    """Any mail, read by `email`. The first text part counts: a second is a list's footer."""
     outer, *enclosed = read_parts(head + b"\n" + body)
     mails = [
         Mail(

@@ -17,7 +17,7 @@ MAX_PART_HEADER = 2000
 
 
 @dataclass(frozen=True, slots=True)
-class Parts:
+class MimeParts:
     """A message's header lines, and its first text and HTML parts as (content, Content-Type)."""
 
     head: bytes
@@ -26,14 +26,14 @@ class Parts:
 
 
 class _ShortHeaders(Compat32):
-    """`email` takes quadratic time over the parameters of a header."""
+    """A policy that cuts long headers, over whose parameters `email` takes quadratic time."""
 
     def header_fetch_parse(self, name: str, value: str) -> str:
         return value[:MAX_PART_HEADER]
 
 
-class _Part(Message):
-    """The parser attaches each part before it reads it, so a limit stops it at once."""
+class _CountedPart(Message):
+    """A MIME part that enforces the limits. The parser attaches it before it reads it."""
 
     def __init__(self, policy: Compat32) -> None:
         super().__init__(policy)
@@ -50,12 +50,12 @@ class _Part(Message):
         super().attach(payload)
 
 
-def read_parts(raw: bytes) -> list[Parts]:
+def read_parts(raw: bytes) -> list[MimeParts]:
     """The parts of the message itself, then those of each message attached to it."""
     if raw.count(b"\n") + raw.count(b"\r") > MAX_MIME_LINES:
         raise BrokenMail(f"Its MIME parts have more than {MAX_MIME_LINES:,} lines.")
     try:
-        message = message_from_bytes(raw, _Part, policy=_ShortHeaders())  # type: ignore[arg-type]
+        message = message_from_bytes(raw, _CountedPart, policy=_ShortHeaders())  # type: ignore[arg-type]
         attached = [
             inner
             for part in _leaves(message)
@@ -83,7 +83,7 @@ def _leaves(part: Message) -> Iterator[Message]:
             yield from _leaves(child)
 
 
-def _first_parts(message: Message) -> Parts:
+def _first_parts(message: Message) -> MimeParts:
     found: dict[str, tuple[bytes, str]] = {}
     for part in _leaves(message):
         kind = part.get_content_type()
@@ -92,6 +92,6 @@ def _first_parts(message: Message) -> Parts:
             if isinstance(content, bytes):
                 found[kind] = content, part.get("content-type", "").lower()
     head = "".join(f"{name}: {value}\n" for name, value in message.items())
-    return Parts(
+    return MimeParts(
         head.encode("utf-8", "surrogateescape"), found.get("text/plain"), found.get("text/html")
     )

@@ -40,7 +40,7 @@ class Field(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Person:
-    """`address` is undisguised and in lower case. Either part is "" when the mail lacks it."""
+    """Somebody named in a mail. `address` is undisguised and in lower case; unknown is ""."""
 
     address: str
     name: str = ""
@@ -48,7 +48,10 @@ class Person:
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    """A table row, rejoined. `field` is a Field's value, or else the label as the mail has it."""
+    """One row of a mail's table of changes, with its wrapped cells rejoined.
+
+    `field` is a Field's value, or else the label as the mail has it.
+    """
 
     field: str
     removed: str
@@ -58,6 +61,8 @@ class Change:
 
 @dataclass(frozen=True, slots=True)
 class Attachment:
+    """The attachment that a comment announces (`is_new`) or remarks on."""
+
     number: int
     description: str
     is_new: bool
@@ -65,7 +70,7 @@ class Attachment:
 
 @dataclass(frozen=True, slots=True)
 class Comment:
-    """The description is number 0; the oldest layouts give no number.
+    """One comment as a mail gives it. The description is number 0; old layouts give no number.
 
     `text` is whole, still wrapped, with Bugzilla's attachment and duplicate notices in it.
     `date` is set only where the comment's own header gives one with a known zone.
@@ -82,7 +87,7 @@ class Comment:
 
 @dataclass(frozen=True, slots=True)
 class DependencyNotice:
-    """Bug `number`, which the notified bug depends on, went through `changes`."""
+    """Bugzilla's note that bug `number`, which this bug depends on, went through `changes`."""
 
     number: int
     summary: str | None
@@ -117,6 +122,24 @@ class Notification:
     changes: tuple[Change, ...] = ()
     comments: tuple[Comment, ...] = ()
     dependency_notices: tuple[DependencyNotice, ...] = ()
+
+
+@dataclass(slots=True)
+class Body:
+    """What the body of a bugmail says, before the headers are added to make a Notification.
+
+    Each layout's reader fills one in. `fields` is None unless the mail files a new bug.
+    """
+
+    fields: dict[str, str] | None = None
+    changes: list[Change] = field(default_factory=list)
+    comments: list[Comment] = field(default_factory=list)
+    notices: list[DependencyNotice] = field(default_factory=list)
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether the body says nothing at all."""
+        return self.fields is None and not (self.changes or self.comments or self.notices)
 
 
 class NotBugmail(Exception):

@@ -20,7 +20,7 @@ from bugarchive.bugmail.notification import BrokenMail
 
 @dataclass(frozen=True, slots=True)
 class MailSummary:
-    """`message_ids` have no angle brackets. public-inbox gives some mail a second one."""
+    """The headers by which a mail is listed. public-inbox gives some mail a second Message-ID."""
 
     subject: str
     sender: str
@@ -30,7 +30,7 @@ class MailSummary:
 
 @dataclass(frozen=True, slots=True)
 class Original:
-    """An extract has no headers, and all of it is `text`."""
+    """A mail as it was sent, decoded for reading. An extract has no headers, only `text`."""
 
     headers: tuple[tuple[str, str], ...]
     text: str
@@ -38,6 +38,7 @@ class Original:
 
 
 def read_headers(raw: bytes) -> MailSummary:
+    """The subject, sender, date and Message-IDs of a mail or an extract."""
     head, body = _split(raw)
     mail = Mail(header_map(head) if head else split_extract(to_text(body[:4000]))[0])
     ids = (message_id(value) for name, value in _pairs(head) if name.lower() == "message-id")
@@ -50,7 +51,7 @@ def read_headers(raw: bytes) -> MailSummary:
 
 
 def read_original(raw: bytes) -> Original:
-    """Mail that cannot be taken apart has its whole body as `text`."""
+    """A mail's headers and parts. One that cannot be taken apart has its whole body as `text`."""
     head, body = _split(raw)
     headers = tuple((name, decode_words(value)) for name, value in _pairs(head))
     try:

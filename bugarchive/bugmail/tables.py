@@ -34,7 +34,7 @@ def rejoin(pieces: list[str], width: int, is_old: bool = False) -> str:
 
 
 def read_table(lines: str, who: Person | None, is_old: bool) -> list[Change]:
-    """The rows under a table's rule. Every line has two `|`."""
+    """The changes in the rows under a table's rule. Every line has two `|`."""
     rows: list[tuple[list[str], list[str], list[str]]] = []
     for line in lines.rstrip("\n").split("\n"):
         label, removed, added = _split_row(line)
@@ -53,7 +53,7 @@ def read_table(lines: str, who: Person | None, is_old: bool) -> list[Change]:
 
 
 def read_field_block(block: str, is_old: bool) -> dict[str, str]:
-    """Lines of `Label: value`. A long label wraps too, and only its last line has the colon."""
+    """A new bug's fields, from lines of `Label: value`. A long label wraps, as a value does."""
     rows: list[tuple[str, list[str]]] = []
     label_is_open = False
     for line in block.split("\n"):

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 
 class Kind(StrEnum):
+    """What a block holds. docs/blocks.md describes each kind."""
+
     PROSE = "prose"
     QUOTE = "quote"
     CODE = "code"
@@ -18,7 +20,10 @@ class Kind(StrEnum):
 
 
 class Block(NamedTuple):
-    """The lines `text.split("\\n")[start:end]`; the first and the last are not blank."""
+    """A run of a comment's lines that are of one kind: `text.split("\\n")[start:end]`.
+
+    Its first and last lines are not blank.
+    """
 
     kind: Kind
     start: int

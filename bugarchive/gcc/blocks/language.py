@@ -49,7 +49,7 @@ _CXX = re.compile(
 
 
 def guess_language(kind: Kind, text: str, component: str | None) -> str | None:
-    """One of c, c++, fortran, ada, d, go, rust, assembly and diff; None for other kinds of text."""
+    """A block's language: c, c++, fortran, ada, d, go, rust, assembly, diff, or None."""
     if kind in (Kind.ASSEMBLY, Kind.DIFF):
         return kind.value
     if kind is not Kind.CODE:

@@ -1,11 +1,15 @@
-"""What one typed line says about itself. Cheap and common cases come first."""
+"""What one typed line says about itself, as a cue. Cheap and common cases come first."""
 
 import re
 
 from bugarchive.gcc.blocks import cues
-from bugarchive.gcc.blocks.english import english_score, without_remarks
-from bugarchive.gcc.blocks.shapes import AFTER_SYMBOL, AFTER_WORD
-from bugarchive.gcc.blocks.syntax import FORTRAN_OR_ADA, INSTRUCTION, OTHER_SYNTAX
+from bugarchive.gcc.blocks.shapes import (
+    AFTER_SYMBOL,
+    AFTER_WORD,
+    FORTRAN_OR_ADA,
+    INSTRUCTION,
+    OTHER_SYNTAX,
+)
 
 _LONGEST_READ = 400
 _SENTENCE = 4  # the score at which a line is English whatever its syntax
@@ -25,6 +29,31 @@ _CHANGELOG_ITEM = re.compile(r"\* [\w./+-]+\.\w+(?::| \()")
 _FILE_NAME = re.compile(r"[\w+-]+\.\w{1,3}$")
 _TOOL_SPEAKING = re.compile(r"[a-z/.]\S*[\W_]\S*: ")
 _SHELL_PROMPT = re.compile(r"> ?(?:\./|cat \S+$|\S*(?:gcc|g\+\+|gfortran|cc1)\S* +(?:\S+ +)?-\w)")
+
+
+def _spellings(words: str) -> frozenset[str]:
+    return frozenset(form for word in words.split() for form in (word, word.capitalize()))
+
+
+# No programming language has these as keywords, and few programs as names.
+_TELLING = _spellings("""
+    the an that these those which it its it's we you my our your they their there here me I I'm
+    I've I'd I'll was were be been being are has have had does did doesn't don't isn't didn't
+    can't won't can cannot could should would will might may must but because since although though
+    however so also only still even just very too than what why how who whether about after before
+    between without into instead like such some both each other another same following follows
+    below above attached seems seem looks think gives give gets produces generates emits yields
+    results fails works compiles compiled compiling happens causes shows consider see note please
+    thanks hi hello regards cheers now currently again already probably maybe perhaps actually
+    e.g. i.e. vs vs. versus whereas via due testcase example fixed confirmed started reduced
+    becomes expected generated optimized using used found tested given takes let's there's that's
+""")
+# English too, but also common in code and in what programs print.
+_COMMON = _spellings("""
+    a is in on of to for with and or not no if when while as at by from this then do all any one
+    get use where code bug case here out up more take
+""")
+_NOT_SPOKEN = re.compile(r'"[^"]*"|(?<!:)//.*|/\*.*|\s[!#;@]\s.*|\s--\s.*')
 
 
 def cue_of(line: str) -> str:
@@ -129,3 +158,13 @@ def _cue_of_fragment(text: str, words: list[str], score: int, indented: bool) ->
         (text[-1] in ".?" and (plain or not words)) or "://" in text or _FILE_NAME.match(text)
     )
     return cues.WORDS if is_caption else cues.UNKNOWN
+
+
+def english_score(words: list[str]) -> int:
+    """How English some words are: two for each that only English has, one if code has it too."""
+    return 2 * len(_TELLING.intersection(words)) + len(_COMMON.intersection(words))
+
+
+def without_remarks(line: str) -> str:
+    """A line of code less its comment and strings, which may well be English."""
+    return _NOT_SPOKEN.sub("", line).rstrip()

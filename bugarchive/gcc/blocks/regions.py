@@ -55,6 +55,7 @@ def find_fences(lines: list[str]) -> Iterator[tuple[int, int]]:
 
 
 def is_fence(line: str) -> bool:
+    """Whether the line opens or closes a Markdown fence."""
     return _FENCE.match(line.rstrip()) is not None
 
 

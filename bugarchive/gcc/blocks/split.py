@@ -1,10 +1,12 @@
-"""Split a comment into blocks: unwrap it, give each line a cue, and read the cues in context."""
+"""Split a comment into blocks: unwrap it, give each line a cue, and read the cues in context.
+
+The patterns of single letters here run over cues (see cues.py), not over text.
+"""
 
 import re
 from collections.abc import Iterator
 
 from bugarchive.gcc.blocks import cues
-from bugarchive.gcc.blocks.context import settle
 from bugarchive.gcc.blocks.kinds import Block, Kind
 from bugarchive.gcc.blocks.lines import cue_of
 from bugarchive.gcc.blocks.pasted import split_fenced, split_pasted
@@ -28,6 +30,15 @@ _STRETCH = re.compile(
     re.VERBOSE,
 )
 _NOT_PASTED = re.compile(r"[PIQNpwxilruq]")
+_PASTED = "F`$OKBbDACcv"
+_PRINTED = "$OKBbD"
+
+_LABEL_OF_ASSEMBLY = re.compile(r"l(?=[iv]*A)|(?<=A)l(?=[lixv])")
+_LABELS = re.compile(rf"(?<=[{_PASTED}ix])(l+)(?=[{_PASTED}i])|l")
+_QUOTED_COMMAND = re.compile(r"(?<=[QN])q+|(?<!q)q++(?=Q)")
+# A rule is part of a program's output, but people draw them around a listing.
+_RULES = re.compile(r"(?<=[$Oxip])(r+)(?=[Oxip])|r")
+_DOUBTFUL = re.compile(r"[pwxiu]+")
 
 
 def split_blocks(text: str) -> tuple[Block, ...]:
@@ -56,7 +67,7 @@ def _spell(text: str, typed: list[str]) -> str:
         for opening, closing in find_fences(typed):
             inside = _NOT_PASTED.sub(cues.VERBATIM, "".join(spelled[opening + 1 : closing]))
             spelled[opening : closing + 1] = cues.FENCE + inside + cues.FENCE
-    return settle("".join(spelled))
+    return _settle("".join(spelled))
 
 
 def _typed_blocks(spelled: str, typed: list[str]) -> Iterator[Block]:
@@ -67,3 +78,56 @@ def _typed_blocks(spelled: str, typed: list[str]) -> Iterator[Block]:
             yield from split_fenced(spelled, typed, *stretch.span())
         else:
             yield Block(Kind(stretch.lastgroup or ""), *stretch.span())
+
+
+def _settle(spelled: str) -> str:
+    """The same cues with each doubtful one turned into PROSE or VERBATIM."""
+    spelled = spelled.replace(cues.WORDS + cues.BRACE, 2 * cues.STATEMENT)
+    spelled = spelled.replace(cues.BRACE, cues.STATEMENT)
+    if cues.PROMPT_OR_QUOTE in spelled:
+        spelled = _QUOTED_COMMAND.sub(lambda run: cues.QUOTE * len(run[0]), spelled)
+        spelled = spelled.replace(cues.PROMPT_OR_QUOTE, cues.COMMAND)
+    if cues.RULE in spelled:
+        spelled = _RULES.sub(_settle_rule, spelled)
+    if cues.LABEL in spelled:
+        spelled = _LABEL_OF_ASSEMBLY.sub(cues.ASSEMBLY, spelled)
+        spelled = _LABELS.sub(_settle_label, spelled)
+    return _DOUBTFUL.sub(_settle_run, spelled)
+
+
+def _settle_rule(rules: re.Match[str]) -> str:
+    return cues.UNKNOWN * len(rules[1]) if rules[1] else cues.INTRO
+
+
+def _settle_label(labels: re.Match[str]) -> str:
+    return cues.VERBATIM * len(labels[1]) if labels[1] else cues.INTRO
+
+
+def _settle_run(match: re.Match[str]) -> str:
+    run, spelled, start, end = match[0], match.string, match.start(), match.end()
+    above, below = spelled[start - 1 : start] or cues.BLANK, spelled[end : end + 1] or cues.BLANK
+    if above in _PASTED:
+        if below in _PASTED or above in _PRINTED:
+            return cues.VERBATIM * len(run)
+        kept = len(run.rstrip("pu"))
+        return cues.VERBATIM * kept + cues.PROSE * (len(run) - kept)
+    if below in _PASTED:
+        kept = len(run.lstrip("pu" if above == cues.BLANK else "puw"))
+        return cues.PROSE * (len(run) - kept) + cues.VERBATIM * kept
+    before = spelled[max(0, start - 4) : start].rstrip()[-1:] or cues.PROSE
+    after = spelled[end : end + 4].lstrip()[:1] or cues.PROSE
+    pasted = _is_pasted_on_its_own(run, above, before, after)
+    return (cues.VERBATIM if pasted else cues.PROSE) * len(run)
+
+
+def _is_pasted_on_its_own(run: str, above: str, before: str, after: str) -> bool:
+    """For a run that touches nothing pasted; `before` and `after` look across blank lines."""
+    odd = run.count(cues.UNKNOWN) + run.count(cues.INDENTED)
+    wordy = run.count(cues.WORDS) + run.count(cues.INDENTED_WORDS)
+    if above == cues.BLANK and before in _PASTED + "ix" and after in _PASTED + "ix":
+        return odd > 0 or run[0] == cues.INDENTED_WORDS
+    if above == cues.PROSE:
+        return odd > wordy and (odd > 1 or run[0] == cues.INDENTED)
+    if before == cues.INTRO:
+        return odd > 0 and odd * 2 >= wordy
+    return odd > wordy and (odd > 1 or cues.INDENTED in run or before in _PASTED)

@@ -34,7 +34,7 @@ def could_be_tail(above: str, line: str) -> bool:
 
 
 def is_likely_tail(above: str, line: str) -> bool:
-    """The better guess, for reading a line together with its head; `line` is not blank."""
+    """Whether the non-blank `line` is more likely the rest of `above` than a line of its own."""
     if not could_be_tail(above, line) or line[0] == ">":
         return False
     if above.isspace():
