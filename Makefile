@@ -22,8 +22,9 @@ run: $(VENV)/installed
 	$(BIN)/bugarchive ingest -- "$$MAIL_PATH" || test -d "$$MAIL_PATH"
 	$(BIN)/bugarchive serve --port $(PORT)
 
+# A worker takes tests in their order, so that those of one file mostly share its fixtures.
 test: $(VENV)/installed-dev
-	$(BIN)/pytest $(PYTEST_ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist worksteal $(PYTEST_ARGS)
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .

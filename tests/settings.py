@@ -15,6 +15,8 @@ for _name in (
     "BUGARCHIVE_SEARCH",
 ):
     os.environ.pop(_name, None)
+# Containers often set this, and each command that a test starts would compile the project anew.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 os.environ["BUGARCHIVE_DATA"] = _scratch
 if _server := os.environ.get("TEST_DATABASE_URL"):
     os.environ["DATABASE_URL"] = _server
