@@ -29,9 +29,8 @@ def load_threads(keys: Iterable[int]) -> dict[int, BugThread]:
 
 
 def pack_thread(thread: BugThread) -> bytes:
-    return zlib.compress(
-        json.dumps(thread, default=_as_json, separators=(",", ":")).encode(), LEVEL
-    )
+    text = json.dumps(thread, default=_as_json, separators=(",", ":"))
+    return FORMAT + zlib.compress(text.encode(), LEVEL)
 
 
 def _as_json(value: Any) -> object:
