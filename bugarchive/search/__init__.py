@@ -1,1 +1,1 @@
-"""The query language, the two engines, crash matching and similar bugs."""
+"""Full-text search: the query language, the index, its two engines, and similar bugs."""

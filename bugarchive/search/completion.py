@@ -30,7 +30,7 @@ _DATES = (">-1w", ">-1m", ">-1y", "today", UNKNOWN)
 
 @dataclass(frozen=True, slots=True)
 class Suggestion:
-    """`word` replaces the word being typed."""
+    """One way to finish the word being typed: `word` replaces it, and `label` is shown."""
 
     word: str
     label: str
@@ -38,7 +38,10 @@ class Suggestion:
 
 
 def complete(word: str) -> list[Suggestion]:
-    """People are never offered: that would list their addresses."""
+    """The field names or values that can finish a word.
+
+    People are never offered: that would list their addresses.
+    """
     found = _LAST_WORD.fullmatch(word) if len(word) <= MAX_LENGTH else None
     if found is None:
         return []

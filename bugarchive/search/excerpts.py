@@ -28,13 +28,18 @@ Span = tuple[int, int]
 
 @dataclass(frozen=True, slots=True)
 class Segment:
+    """A stretch of a title or an excerpt, which either matches the query or does not."""
+
     text: str
     is_match: bool
 
 
 @dataclass(frozen=True, slots=True)
 class Excerpt:
-    """`anchor` and `number` are the comment's. Addresses in it are hidden."""
+    """The passage of a comment that shows why a bug was found, with addresses hidden.
+
+    `anchor` and `number` are the comment's.
+    """
 
     anchor: str
     number: int | None
@@ -67,6 +72,8 @@ class _Term:
 
 
 class Highlighter:
+    """Marks one query's words in titles, and picks an excerpt for each bug."""
+
     def __init__(self, node: Node) -> None:
         texts = (leaf for leaf in leaves(node, negated=False) if isinstance(leaf, Text))
         self._terms = [_Term(text) for text in dict.fromkeys(texts)]

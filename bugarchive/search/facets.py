@@ -12,19 +12,25 @@ from bugarchive.search.vocabulary import read_token
 
 @dataclass(frozen=True, slots=True)
 class FacetValue:
+    """One value of a field, and how many of the matches have it."""
+
     value: str
     count: int
 
 
 @dataclass(frozen=True, slots=True)
 class Facet:
-    """Adding `field:value` to the query leaves exactly `count` bugs."""
+    """How the matches divide by one field.
+
+    Adding `field:value` to the query leaves exactly that value's `count` bugs.
+    """
 
     field: str
     values: tuple[FacetValue, ...]
 
 
 def read_facets(counts: Mapping[str, int]) -> tuple[Facet, ...]:
+    """The facets, from an engine's counts of facet tokens."""
     tallies: dict[str, Counter[str]] = {field: Counter() for field in FACETS}
     # Filters ignore case, so two trackers' "Core" and "core" are one value.
     spellings: dict[str, str] = {}

@@ -21,6 +21,7 @@ _WILDCARDS = re.compile(r"[*?]")
 
 
 def filter_plan(term: Filter, reader: Reader) -> Plan:
+    """The plan for one `field:value` term."""
     kind = _KINDS[term.field]
     if kind is FieldKind.REVISION:
         return revision_plan(term.field, [_revision(term.field, value) for value in term.values])
@@ -39,13 +40,14 @@ def filter_plan(term: Filter, reader: Reader) -> Plan:
 
 
 def revision_plan(field: str, revisions: list[Revision]) -> Plan:
-    """The very bugs that the revisions' pages list."""
+    """The plan for `rev:`, `caused-by:` or `fixed-by:`: the bugs that the revisions' pages list."""
     links = links_of_revisions(revisions)
     chosen = {"rev": links.all, "caused-by": links.caused, "fixed-by": links.fixed}[field]
     return keys_plan(link.bug_key for link in chosen)
 
 
 def keys_plan(keys: Iterable[int]) -> Plan:
+    """The plan that finds exactly these bugs."""
     return AnyToken("filters", tuple(filter_token("key", str(key)) for key in sorted(set(keys))))
 
 

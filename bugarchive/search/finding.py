@@ -24,7 +24,10 @@ MAX_LIMIT_WITH_EXCERPTS = 100
 
 
 class Sort(StrEnum):
-    """A search that names no order takes the first that means something for its matches."""
+    """The orders of results.
+
+    A search that names none takes the first that means something for its matches.
+    """
 
     RELEVANCE = "relevance"
     CHANGED = "changed"
@@ -46,6 +49,8 @@ _ORDERS = {
 
 @dataclass(frozen=True, slots=True)
 class Search:
+    """A query as typed, with the order and the stretch of its results that are wanted."""
+
     query: str
     tracker: str | None = None
     sort: Sort | None = None
@@ -63,7 +68,10 @@ class Search:
 
 @dataclass(frozen=True, slots=True)
 class Hit:
-    """`reasons` are the crash matcher's, where the query was an ICE line."""
+    """One bug that a search found, with the query's words marked.
+
+    `reasons` are the crash matcher's, where the query was an ICE line.
+    """
 
     bug: Bug
     title: tuple[Segment, ...]
@@ -73,7 +81,10 @@ class Hit:
 
 @dataclass(frozen=True, slots=True)
 class Results:
-    """`sorts` are the orders that mean something here. `hints` say why nothing was found."""
+    """One page of what a search found, with the total and the facets of all of it.
+
+    `sorts` are the orders that mean something here. `hints` say why nothing was found.
+    """
 
     total: int
     sort: Sort
@@ -92,6 +103,7 @@ def read_sort(name: str | None) -> Sort | None:
 
 
 def find(search: Search) -> Results:
+    """Run a search, and give the page of results that it asks for."""
     intent = read_intent(search.query, search.tracker)
     keys, results = consult(lambda reader: _run(search, intent, search.limit, reader))
     highlighter = Highlighter(intent.to_highlight)
@@ -105,19 +117,22 @@ def find(search: Search) -> Results:
 
 
 def find_keys(search: Search, most: int) -> list[int]:
-    """The first matches in order, however few a page may hold."""
+    """The keys of the first `most` matches, in order and beyond the limit of a page."""
     intent = read_intent(search.query, search.tracker)
     return consult(lambda reader: _run(replace(search, offset=0), intent, most, reader))[0]
 
 
 def matching_keys(node: Node) -> set[int]:
-    """Every bug that matches as it is now."""
+    """The keys of all bugs that match a parsed query now."""
     rows = consult(lambda reader: reader.values(plan_of(node, reader), ["key"]))
     return {key for (key,) in rows}
 
 
 def bugs_of(keys: list[int]) -> Iterator[Bug]:
-    """In the order given. A bug that was removed a moment ago can still be in the index."""
+    """The bugs with these keys, in the order given.
+
+    One that was removed a moment ago can still be in the index, and is left out.
+    """
     for start in range(0, len(keys), MAX_LIMIT):
         some = keys[start : start + MAX_LIMIT]
         bugs = {bug.key: bug for bug in Bug.objects.filter(key__in=some)}

@@ -15,6 +15,7 @@ _LIKE_A_NEGATION = re.compile(r"-([a-z]{3,})")
 
 
 def hints_for(node: Node, reader: Reader) -> tuple[str, ...]:
+    """Sentences that name the terms which probably left a query without results."""
     if node == NOTHING:
         return ("Punctuation alone is not indexed: search for a word next to it.",)
     hints: list[str] = []

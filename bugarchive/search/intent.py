@@ -14,7 +14,7 @@ from bugarchive.search.tokens import parts
 
 @dataclass(frozen=True, slots=True)
 class SearchIntent:
-    """It finds the bugs of `first`, in that order, and then those that match `node`."""
+    """What a search is after: the bugs of `first`, in that order, then those that match `node`."""
 
     node: Node
     tracker: str | None
@@ -51,6 +51,7 @@ class SearchIntent:
 
 
 def read_intent(query: str, tracker: str | None) -> SearchIntent:
+    """Tell an ICE line and a bug's name from an ordinary query."""
     host = tracker_host(tracker) if tracker else None
     if is_crash_line(query):
         match = match_log(query, tracker=host)

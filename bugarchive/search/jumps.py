@@ -26,6 +26,7 @@ _BUG_URL = re.compile(
 
 
 def names_a_bug(query: str) -> bool:
+    """Whether the whole query is a bug's number, name or address, in the archive or not."""
     return _read_name(query) is not None
 
 
@@ -51,7 +52,7 @@ def named_revision(query: str) -> Revision | None:
 
 
 def is_crash_line(query: str) -> bool:
-    """Whoever adds a filter to a crash's words wants a search."""
+    """Whether the query is a pasted crash. Whoever adds a filter to its words wants a search."""
     return looks_like_crash(query) and ("\n" in query or _is_only_text(query))
 
 

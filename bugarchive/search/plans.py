@@ -31,6 +31,7 @@ _WHOLES_OF = {
 
 
 def plan_of(node: Node, reader: Reader) -> Plan:
+    """The plan that finds what a parsed query asks for."""
     match node:
         case And(children):
             return Every(
@@ -50,7 +51,7 @@ def plan_of(node: Node, reader: Reader) -> Plan:
 
 
 def with_summaries_first(plan: Plan, node: Node) -> Plan:
-    """The same matches, for ranking by relevance."""
+    """A plan with the same matches, which scores highest those whose summary has every word."""
     terms = node.children if isinstance(node, And) else (node,)
     texts = [term.text for term in terms if isinstance(term, Text) and term.field is None]
     if not texts:

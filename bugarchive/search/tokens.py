@@ -36,7 +36,7 @@ _ALL_BUT_IDENTIFIERS = _blanking_table("_")
 
 
 def fold(text: str) -> str:
-    """Lower case without accents. Each character keeps its offset, which excerpts rely on."""
+    """The text in lower case, without accents. Characters keep their offsets, for excerpts."""
     if not text.isascii():
         text = _NON_ASCII.sub(lambda found: _fold_character(found[0]), text)
     return text.lower()
@@ -68,6 +68,7 @@ def indexed_parts(folded: str) -> str:
 
 
 def parts(text: str) -> tuple[str, ...]:
+    """A text's runs of letters and digits, folded, as the index holds them."""
     return tuple(indexed_parts(fold(text)).split())
 
 
@@ -88,4 +89,5 @@ def identifiers(folded: str) -> set[str]:
 
 
 def wholes(folded: str) -> set[str]:
+    """The compounds that are indexed whole: flags, operators and names with an underscore."""
     return exact_wholes(folded) | identifiers(folded)

@@ -15,22 +15,23 @@ _LAST_SECOND = (1 << 32) - 1
 
 
 def facet_token(field: str, value: str) -> str:
-    """Keeps the value's case, since it is shown."""
+    """A field's value as a token to count. It keeps its case, since it is shown."""
     return f"{field}={_BLANK.join(value.split())}"
 
 
 def filter_token(field: str, value: str) -> str:
+    """A field's value as a token to filter by, in lower case."""
     return facet_token(field, value.replace('"', "")).lower()
 
 
 def read_token(token: str) -> tuple[str, str]:
-    """The field and the value."""
+    """The field and the value of a facet or filter token."""
     field, _, value = token.partition("=")
     return field, value.replace(_BLANK, " ")
 
 
 def name_token(name: str, address: str = "") -> str:
-    """Says that `address` goes by `name`. Without an address, the prefix of all that do."""
+    """The token that says that `address` goes by `name`; without an address, their prefix."""
     return filter_token("name", f"{fold(name).strip()}={address}")
 
 
@@ -40,5 +41,5 @@ def ranked(rank: int, number: int = 0) -> int:
 
 
 def date_rank(date: datetime | None) -> int:
-    """An undated bug ranks below every date."""
+    """A date as a number to sort by. An undated bug ranks below every date."""
     return 0 if date is None else max(1, min(int(date.timestamp()), _LAST_SECOND))

@@ -60,7 +60,7 @@ def bug_path(bug: Bug, anchor: str = "") -> str:
 
 @register.filter
 def bug_link(bug: Bug) -> SafeString:
-    """The number, struck through when the bug is closed, with its title on hover."""
+    """A link to a bug: its number, struck through when it is closed, with its title on hover."""
     closed = " closed" if bug.is_open is False else ""
     title = f' title="{escape(hide_addresses(bug.title))}"' if bug.title else ""
     return SafeString(
@@ -70,7 +70,7 @@ def bug_link(bug: Bug) -> SafeString:
 
 @register.filter
 def bug_links(bugs: Iterable[Bug]) -> SafeString:
-    """Many times as fast as a loop in the template."""
+    """Several `bug_link`s in a row, many times as fast as a loop in the template."""
     return SafeString(" ".join(map(bug_link, bugs)))
 
 
@@ -86,6 +86,7 @@ def bug_title(title: str) -> SafeString:
 
 @register.filter
 def foreign_tracker(bug: Bug) -> str:
+    """The host of a bug's tracker, or nothing if that is GCC's."""
     return "" if bug.tracker == GCC_TRACKER else bug.tracker
 
 
@@ -111,7 +112,7 @@ def revision_link(revision: Revision) -> SafeString:
 
 @register.filter
 def person_link(person: Person | str | None) -> SafeString:
-    """Takes a Person or a bare address."""
+    """A link to a person's page, under their name. It takes a Person or a bare address."""
     if isinstance(person, str):
         person = Person(person)
     if not person or not (person.name or person.address):
@@ -125,7 +126,10 @@ def person_link(person: Person | str | None) -> SafeString:
 
 @register.simple_tag
 def search_path(*terms: str, **fields: str | None) -> str:
-    """{% search_path "is:open" component=bug.component %}. A None field asks for unknown."""
+    """The address of a search, in which a field given as None asks for unknown.
+
+    {% search_path "is:open" component=bug.component %}
+    """
     named = [write_term(k.replace("_", "-"), v or "unknown") for k, v in fields.items()]
     return links.search_path(*terms, *named)
 

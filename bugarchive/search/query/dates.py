@@ -14,6 +14,7 @@ _DAYS_BACK = {"today": 0, "yesterday": 1}
 
 
 def read_period(field: str, value: str, now: datetime) -> Period:
+    """The period that a date field's value stands for. `now` anchors `today` and `-2w`."""
     try:
         start, end = _bounds(value.lower(), now)
     except (ValueError, OverflowError):

@@ -17,6 +17,8 @@ SHORTEST_ABBREVIATION = 3
 
 
 class FieldKind(Enum):
+    """What a field's values are, which decides how they are read and completed."""
+
     CHOICE = auto()  # One of `choices`.
     VALUE = auto()  # Any value that the archive holds, matched whole.
     BRANCH = auto()
@@ -30,9 +32,10 @@ class FieldKind(Enum):
 
 @dataclass(frozen=True, slots=True)
 class QueryField:
-    """`foreign` are choices of other Bugzillas: accepted, but not offered.
+    """A field that a query can name, with its meaning and example for the help page.
 
-    `from_mail` says that mail can leave the field unknown or empty, so that it can be asked so.
+    `foreign` are choices of other Bugzillas: accepted, but not offered. `from_mail` says that mail
+    can leave the field unknown or empty, so that it can be asked so.
     """
 
     name: str

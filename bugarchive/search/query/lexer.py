@@ -9,6 +9,8 @@ from bugarchive.search.query.fields import field_named
 
 
 class Mark(Enum):
+    """The kind of a token."""
+
     WORD = auto()
     OPEN = auto()
     CLOSE = auto()
@@ -19,6 +21,8 @@ class Mark(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Token:
+    """A word, an operator or a parenthesis of a query, as it was typed."""
+
     mark: Mark
     text: str
 
@@ -41,7 +45,7 @@ _VALUE_GROUP = re.compile(r'(?<![^ (-])([A-Za-z][A-Za-z_-]{1,20}):\(([^ ()"]+(?:
 
 
 def tokenize(query: str) -> list[Token]:
-    """Every OPEN in the result has its CLOSE, and every quote its partner."""
+    """A query's tokens, repaired so that every OPEN has its CLOSE and every quote its partner."""
     tokens: list[Token] = []
     unclosed: list[Mark] = []
     for chunk in _CHUNK.findall(_tidy(query)):

@@ -27,6 +27,7 @@ def parse_query(text: str, now: datetime | None = None) -> Node:
 
 
 def parse_clauses(text: str, now: datetime | None = None) -> list[Clause]:
+    """A query's conditions, all of which have to hold, each with its own text."""
     if len(text) > MAX_LENGTH:
         raise QueryError(f"The query has {len(text):,} characters; the limit is {MAX_LENGTH:,}.")
     tokens = deque(tokenize(text))

@@ -43,7 +43,7 @@ _PLAIN_VALUE = re.compile(r"[\w+.*/@-]+")
 
 
 def read_term(word: str, now: datetime) -> Node | None:
-    """None for a word that is all punctuation, such as the `=` in pasted code."""
+    """The condition that one word asks for; None for punctuation, such as `=` in pasted code."""
     if word.startswith("-"):
         # Only a field or a phrase is negated by a hyphen. Anything else is a compiler flag.
         rest = word[1:]
@@ -53,7 +53,10 @@ def read_term(word: str, now: datetime) -> Node | None:
 
 
 def spell_out_leading_word(word: str) -> str:
-    """QuickSearch lets a query begin with ALL, OPEN, or statuses or resolutions in capitals."""
+    """A query's first word, with QuickSearch's shorthand written as a field.
+
+    QuickSearch lets a query begin with ALL, OPEN, or statuses or resolutions in capitals.
+    """
     if word in ("ALL", "OPEN"):
         return "is:open" if word == "OPEN" else ""
     if word in ("MOV", "MOVE"):  # Instructions, far more often than the start of MOVED.

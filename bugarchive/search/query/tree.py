@@ -24,10 +24,10 @@ class Text:
 
 @dataclass(frozen=True, slots=True)
 class Filter:
-    """The field, under its full name, has any of these values. Values are in lower case.
+    """A condition on a field: it has any of these values.
 
-    For instance Filter("priority", ("p1", "p2")), Filter("is", ("open",)) or
-    Filter("regression", ("16",)).
+    The field has its full name and the values are in lower case, as in Filter("priority", ("p1",
+    "p2")) or Filter("is", ("open",)).
     """
 
     field: str
@@ -41,7 +41,10 @@ class Filter:
 
 @dataclass(frozen=True, slots=True)
 class Period:
-    """`opened` or `changed` is at or after `start` and before `end`. None leaves a side open."""
+    """A condition on a date: `opened` or `changed` is at or after `start` and before `end`.
+
+    None leaves a side open.
+    """
 
     field: str
     start: datetime | None

@@ -81,7 +81,7 @@ class MarkerOut(Schema):
 
 
 class BugOut(Schema):
-    """Null is unknown. Addresses are disguised, except inside a comment's text."""
+    """One bug, in which null is unknown. Addresses are disguised, except in a comment's text."""
 
     id: int
     tracker: str

@@ -23,7 +23,7 @@ class PostedCommitOut(Schema):
 
 
 class RevisionOut(Schema):
-    """`caused`, `fixed` and `mentioned` hold the numbers of bugs of one tracker."""
+    """One revision. `caused`, `fixed` and `mentioned` hold the numbers of one tracker's bugs."""
 
     name: str
     hash: str | None

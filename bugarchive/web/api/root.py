@@ -1,4 +1,4 @@
-"""Gathers the routes and turns errors into replies: 404 unknown, 400 bad, 413 too much."""
+"""The API's root: it gathers the routes, and turns errors into JSON replies."""
 
 from django.http import Http404, HttpRequest, HttpResponse
 from ninja import NinjaAPI

@@ -1,3 +1,5 @@
+"""The list of components, and the page of each."""
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe

@@ -1,3 +1,5 @@
+"""The home page: what the archive covers, and the ways into it."""
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe

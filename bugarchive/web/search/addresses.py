@@ -23,6 +23,7 @@ View = Callable[[HttpRequest], HttpResponseBase]
 
 
 def read_search(request: HttpRequest) -> Search:
+    """The search that a request's address asks for."""
     page = request.GET.get("page") or "1"
     if not (page.isdecimal() and len(page) < 10 and 1 <= int(page) <= LAST_PAGE):
         raise QueryError(
@@ -37,18 +38,19 @@ def read_search(request: HttpRequest) -> Search:
 
 
 def address_of(search: Search, route: str = "search") -> str:
-    """The first page of a search. The query comes last, so that a term can be appended."""
+    """The address of a search's first page. The query comes last, so that a term can be added."""
     options = {"tracker": search.tracker, "sort": search.sort}
     given = {name: value for name, value in options.items() if value}
     return f"{reverse(route)}?{urlencode({**given, 'q': search.query}, safe=':')}"
 
 
 def site_url(request: HttpRequest) -> str:
+    """The site's own address, for links that leave it in a feed or a file."""
     return str(settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/"))
 
 
 def refusing_in_plain_text(view: View) -> View:
-    """For views whose reader is a program, which would make nothing of an error page."""
+    """Make a view answer a user's mistake in plain text: a program cannot read an error page."""
 
     @require_safe
     @wraps(view)

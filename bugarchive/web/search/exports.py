@@ -42,6 +42,7 @@ class _SearchFeed(Atom1Feed):
 
 @refusing_in_plain_text
 def feed(request: HttpRequest) -> HttpResponse:
+    """A search's first bugs as an Atom feed, the last changed first."""
     search, site = read_search(request), site_url(request)
     hits = find(replace(search, sort=search.sort or Sort.CHANGED, limit=FEED_ENTRIES)).hits
     atom = _SearchFeed(
@@ -86,6 +87,7 @@ def _printable(text: str) -> str:
 
 @refusing_in_plain_text
 def spreadsheet(request: HttpRequest) -> StreamingHttpResponse:
+    """All of a search's bugs as a CSV file."""
     keys = find_keys(read_search(request), MAX_CSV_ROWS + 1)
     if len(keys) > MAX_CSV_ROWS:
         raise QueryError(f"A CSV file holds at most {MAX_CSV_ROWS:,} bugs. Narrow the query.")

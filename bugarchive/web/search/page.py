@@ -26,6 +26,8 @@ from bugarchive.web.search.refining import chips_of, facet_groups, sort_choices
 
 @dataclass(frozen=True, slots=True)
 class ResultRow:
+    """A hit as the page shows it, with its links and its marked title and excerpt."""
+
     bug: Bug
     path: str
     title: SafeString
@@ -36,6 +38,7 @@ class ResultRow:
 
 @require_safe
 def search_page(request: HttpRequest) -> HttpResponse:
+    """A search's results, or a redirect to the one thing that its query names."""
     context: dict[str, object] = {"query": request.GET.get("q", "").strip()}
     try:
         search = read_search(request)

@@ -25,7 +25,7 @@ _SORT_LABELS = {
 
 @dataclass(frozen=True, slots=True)
 class Choice:
-    """A link. One that `is_current` stands for what the search already asks."""
+    """A link to a changed search. One that `is_current` stands for what is already asked."""
 
     label: str
     path: str
@@ -35,13 +35,15 @@ class Choice:
 
 @dataclass(frozen=True, slots=True)
 class FacetGroup:
+    """One field's box beside the results: its commonest values, and the rest behind a fold."""
+
     title: str
     shown: list[Choice]
     folded: list[Choice]
 
 
 def chips_of(search: Search) -> list[Choice]:
-    """Each condition, linked to the search without it."""
+    """A search's conditions, each linked to the search without it."""
     sources = [clause.source for clause in parse_clauses(search.query)]
     chips = [
         Choice(source, address_of(_asking(search, sources[:at] + sources[at + 1 :])))
@@ -53,6 +55,7 @@ def chips_of(search: Search) -> list[Choice]:
 
 
 def sort_choices(search: Search, results: Results) -> list[Choice]:
+    """The orders that mean something for these results, as links."""
     return [
         Choice(label, address_of(replace(search, sort=sort)), is_current=sort is results.sort)
         for sort, label in _SORT_LABELS.items()
@@ -61,6 +64,7 @@ def sort_choices(search: Search, results: Results) -> list[Choice]:
 
 
 def facet_groups(search: Search, results: Results) -> list[FacetGroup]:
+    """The facets as links that add a value to the query, or take it out again."""
     clauses = parse_clauses(search.query)
     stem = address_of(_asking(search, [clause.source for clause in clauses])) + "+" * bool(clauses)
     undoing = dict(zip((clause.node for clause in clauses), chips_of(search), strict=False))
