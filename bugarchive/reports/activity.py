@@ -20,7 +20,10 @@ RENAMED_UNSEEN = "renamed-unseen"
 
 @dataclass(frozen=True, slots=True)
 class MassEdit:
-    """`kind` is a ChoreKind, BURST or RENAMED_UNSEEN. `details` are those of its events."""
+    """One kind of edit that was made to many bugs at once, with the keys of those bugs.
+
+    `kind` is a ScriptedEditKind, BURST or RENAMED_UNSEEN. `details` are those of its events.
+    """
 
     kind: str
     details: tuple[str, ...]
@@ -28,7 +31,10 @@ class MassEdit:
 
 
 def mass_edits(events: Sequence[Event], wanted: set[int]) -> list[MassEdit]:
-    """Among the events of whole days, as far as they touch the `wanted` bugs. The largest first."""
+    """The mass edits that touch the `wanted` bugs, the largest first.
+
+    `events` must be those of whole days, since a burst is counted by the day.
+    """
     sizes = Counter(event.edit for event in events if event.edit is not None)
     by_kind: dict[str, list[tuple[int, str]]] = defaultdict(list)
     for event in events:
@@ -52,7 +58,7 @@ def active_between(start: int, end: int) -> set[int]:
 
 
 def last_activity(keys: Iterable[int], before: int) -> dict[int, datetime]:
-    """A bug of which the archive holds mass edits alone is left out."""
+    """When each bug last had more than a mass edit. A bug that never had is left out."""
     events = _activity().filter(bug__in=list(keys), date__lt=before)
     latest = events.values_list("bug").annotate(last=Max("date"))
     return {key: moment_of(second) for key, second in latest}

@@ -14,9 +14,10 @@ def new_secret() -> str:
 
 
 class Subscription(models.Model):
-    """`tracker` is "" for the default one. `handle` names the row in an unsubscribe link.
+    """One address's wish for one digest. `tracker` is "" for the default one.
 
-    The link is signed with `secret`, since servers that share a database have a key each.
+    `handle` names the row in a link, which is signed with `secret`: servers that share a database
+    have a key each.
     """
 
     address = models.TextField()

@@ -26,7 +26,7 @@ COLUMNS = ("id", "bug_id", "since", "until", "branches", "priority", "status", "
 
 @dataclass(frozen=True, slots=True)
 class BranchCount:
-    """`open` and `change` have each priority, and OTHER_PRIORITY."""
+    """One branch's open regressions and their change, by each of PRIORITY_GROUPS."""
 
     branch: str
     open: Mapping[str, int]
@@ -43,7 +43,7 @@ class BranchCount:
 
 
 class OpenRegressions:
-    """The bugs at `end`, and how their number has changed since `start`."""
+    """The regressions and P1s that were not closed at `end`, and those that were not at `start`."""
 
     def __init__(self, tracker: str, start: int, end: int, past_filter: PastFilter) -> None:
         spans = not_closed(tracker).filter(until__gte=start, since__lt=end)
@@ -54,7 +54,7 @@ class OpenRegressions:
         self.before = [row for row in rows if stood_before(row, start, end)]
 
     def counts(self) -> list[BranchCount]:
-        """The newest branch first, and ALL_BRANCHES, where a bug counts once, last."""
+        """A count for each branch, the newest first. ALL_BRANCHES, the last, has each bug once."""
         now, before = _tally(self.now), _tally(self.before)
         named = (now.keys() | before.keys()) - {NO_BRANCH, ALL_BRANCHES}
         branches = sorted(named, key=branch_order, reverse=True)
@@ -84,6 +84,7 @@ class OpenRegressions:
 
 
 def counted_under(packed_branches: str | None) -> tuple[str, ...]:
+    """The rows of the branch table in which a bug with this marker counts."""
     if packed_branches is None:
         return ()
     return (*(unpack_branches(packed_branches) or [NO_BRANCH]), ALL_BRANCHES)

@@ -25,7 +25,7 @@ ALL_COLUMNS = ("id", "bug_id", *SpanFact._fields)
 
 @dataclass(frozen=True, slots=True)
 class BugState:
-    """A bug at some time. `culprits` are labels, as its own mail spelled them."""
+    """A bug as it stood at some time. `culprits` are labels, as its own mail spelled them."""
 
     key: int
     tracker: str
@@ -50,6 +50,8 @@ class BugState:
 
 @dataclass(frozen=True, slots=True)
 class MailDates:
+    """The dates of a tracker's first and last mail in the archive."""
+
     first: datetime
     last: datetime
 
@@ -59,20 +61,28 @@ def priority_group(priority: str | None) -> str:
 
 
 def of_tracker(tracker: str, column: str = "bug_id") -> "Exact[int]":
-    """Not a range of keys, which would lure SQLite away from the index that orders by time."""
+    """The condition that the key in `column` is of this tracker.
+
+    It is not a range of keys, which would lure SQLite away from the index that orders by time.
+    """
     return Exact(F(column).bitrightshift(NUMBER_BITS), bug_key(tracker, 0) >> NUMBER_BITS)
 
 
 def not_closed(tracker: str) -> QuerySet[Span]:
+    """The tracker's spans in which a bug was open or of unknown state."""
     return Span.objects.filter(of_tracker(tracker), is_closed=False)
 
 
 def stands_at(row: SpanRow, second: int) -> bool:
+    """Whether a span is its bug's state after all mail dated before `second`."""
     return bool(row.since < second <= row.until)
 
 
 def stood_before(row: SpanRow, start: int, end: int) -> bool:
-    """At `start`. A bug first seen in mid-life between the two was there too, so is no change."""
+    """Whether a span is its bug's state at `start`, for counting the change until `end`.
+
+    A bug first seen in mid-life between the two was there too, so it is no change.
+    """
     return bool(row.since < start <= row.until or start <= row.since == row.until < end)
 
 
@@ -111,7 +121,7 @@ def by_urgency(rows: Iterable[SpanRow]) -> list[SpanRow]:
 
 @until_archive_changes
 def mail_dates(tracker: str) -> MailDates | None:
-    """None if none of the tracker's mail has a date."""
+    """When the tracker's mail begins and ends, or None if none of it has a date."""
     bugs = Bug.objects.filter(of_tracker(tracker, "key"))
     firsts = bugs.filter(first_mail__isnull=False).order_by("first_mail")
     lasts = bugs.filter(changed__isnull=False).order_by("-changed")

@@ -31,7 +31,7 @@ STATE_FIELDS = frozenset({*PLAIN_FIELDS, "is", "regression", "keyword", "assigne
 
 
 def tidy_query(query: str) -> str:
-    """On one line, since it goes into subjects and feeds."""
+    """A query on one line, since it goes into subjects and feeds."""
     query = " ".join(query.split())
     if not query.isprintable():
         raise QueryError("The query holds a control character.")
@@ -39,7 +39,7 @@ def tidy_query(query: str) -> str:
 
 
 class PastFilter:
-    """`accepts` takes a row of Span that has `bug_id` and the `columns`."""
+    """A query as a test of spans. `accepts` takes a row that has `bug_id` and the `columns`."""
 
     def __init__(self, query: str) -> None:
         self.query = tidy_query(query)

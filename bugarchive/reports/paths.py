@@ -8,7 +8,7 @@ from bugarchive.archive.queries.lookup import default_tracker
 
 
 class Paths:
-    """Builds addresses that keep the tracker and whatever else a report was asked with."""
+    """A maker of addresses that keep the tracker and whatever else a report was asked with."""
 
     def __init__(self, tracker: str | None, **kept: object) -> None:
         self.kept = {**kept, "tracker": None if tracker == default_tracker() else tracker}

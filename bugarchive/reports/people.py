@@ -30,6 +30,8 @@ SEARCHED_ROLES = ("reporter", "commenter", "assignee")
 
 
 class Duty(StrEnum):
+    """A reason why a bug waits for a person."""
+
     BLAMED = "blamed"
     BLAMED_IN_COMMENTS = "blamed-in-comments"
     BACKPORTS = "backports"
@@ -38,7 +40,10 @@ class Duty(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Involvement:
-    """How many bugs, closed ones too, `query` finds. None while the index is being built."""
+    """How many bugs, closed ones too, a person has one role in, and the search that finds them.
+
+    `bugs` is None while the index is being built.
+    """
 
     role: str
     query: str
@@ -47,7 +52,11 @@ class Involvement:
 
 @dataclass(frozen=True, slots=True)
 class Profile:
-    """`aliases` are the other addresses under the same full name. `commits` were posted on bugs."""
+    """One person, and the bugs that wait for them.
+
+    `aliases` are the other addresses under the same full name. `commits` counts those of theirs
+    that were posted on bugs.
+    """
 
     person: Person
     aliases: tuple[str, ...]
@@ -57,7 +66,7 @@ class Profile:
 
 
 def profile_of(typed: str, tracker: str | None = None) -> Profile:
-    """`typed` is an address in any disguise. With no `tracker`, bugs of all trackers count."""
+    """The person with this address, in any disguise. With no `tracker`, all trackers count."""
     address = undisguise(typed)
     if not address or len(address) > LONGEST_ADDRESS or not address.isprintable():
         raise NotFound("that is nobody's address")

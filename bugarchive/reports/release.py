@@ -43,6 +43,8 @@ COLUMNS = ("id", "bug_id", "branches", "priority", "status", "kind", "component"
 
 
 class Subset(StrEnum):
+    """A set of a branch's regressions that its page counts, by its name in an address."""
+
     OPEN = "open"
     P1_TO_P3 = "p1-p3"
     SERIOUS = "serious"
@@ -54,15 +56,18 @@ class Subset(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Sample:
+    """One point of a branch's chart: its open regressions by priority."""
+
     moment: datetime
     open: Mapping[str, int]
 
 
 @dataclass(frozen=True, slots=True)
 class Release:
-    """`day` is None for today. `change` is since the end of the day `since`.
+    """A branch's regressions at the end of `day`, or today where that is None.
 
-    `born` is the first sign of the branch's number in the mail.
+    `change` is since the end of the day `since`. `born` is the first sign of the branch's number in
+    the mail.
     """
 
     branch: str
@@ -79,7 +84,7 @@ class Release:
         return _by_priority(self.members[subset])
 
     def by_component(self, subset: Subset = Subset.OPEN) -> dict[str, dict[str, int]]:
-        """The largest first."""
+        """A subset's counts by component and priority, the largest component first."""
         groups = defaultdict(list)
         for row in self.members[subset]:
             groups[row.component or UNKNOWN_COMPONENT].append(row)
@@ -99,6 +104,7 @@ class Release:
 def release_status(
     branch: str, tracker: str, day: date | None = None, since: date | None = None
 ) -> Release:
+    """A branch today or on a past day, with its change since the last report's day."""
     marker = find_marker(f"[{branch} Regression]") if BRANCH_NAME.fullmatch(branch) else None
     if not marker or marker.branches != (branch,):
         raise NotFound(f"{branch[:40]!r} is not a branch: write one such as 16 or 4.9")

@@ -27,7 +27,7 @@ EVERY_GROUP = 1_000_000
 
 
 class Finding(NamedTuple):
-    """Why a bug is on a list. `twins` are the keys of its likely duplicates."""
+    """A bug on a list, and why it is there. `twins` are the keys of its likely duplicates."""
 
     key: int
     waiting_since: datetime | None = None
@@ -37,7 +37,10 @@ class Finding(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Item:
-    """`unfixed` are the marked branches that the `fixes`, if there are any, leave out."""
+    """A finding with all that its line shows.
+
+    `unfixed` are the marked branches that the `fixes`, if there are any, leave out.
+    """
 
     bug: Bug
     finding: Finding
@@ -50,6 +53,8 @@ class Item:
 
 @dataclass(frozen=True, slots=True)
 class TriageList:
+    """One list: its name in an address, its words, and how its bugs are found on a tracker."""
+
     slug: str
     title: str
     advice: str
@@ -64,11 +69,12 @@ def triage_list(slug: str) -> TriageList:
 
 
 def count_findings(tracker: str) -> dict[str, int]:
+    """The length of each list, by its slug."""
     return _count_findings(tracker, timezone.now().date())
 
 
 def items_of(findings: Sequence[Finding]) -> list[Item]:
-    """For one page of findings, in a fixed number of queries."""
+    """The items for one page of findings, read in a fixed number of queries."""
     keys = [finding.key for finding in findings]
     bugs = Bug.objects.in_bulk({*keys, *(key for finding in findings for key in finding.twins)})
     links = links_of_bugs(keys)

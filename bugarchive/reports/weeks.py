@@ -16,6 +16,8 @@ ONE_WEEK = timedelta(weeks=1)
 
 @dataclass(frozen=True, slots=True, order=True)
 class Week:
+    """An ISO week, from Monday to Sunday in UTC."""
+
     monday: date
 
     @classmethod
@@ -64,6 +66,7 @@ class Week:
 
 
 def read_day(text: str | None) -> date | None:
+    """The date that a user typed, or None if they typed none."""
     if not text or not text.strip():
         return None
     try:
@@ -75,6 +78,7 @@ def read_day(text: str | None) -> date | None:
 
 
 def end_of(day: date) -> datetime:
+    """The midnight at which a day ends, in UTC."""
     return datetime.combine(day + timedelta(days=1), time(), UTC)
 
 

@@ -16,7 +16,10 @@ SILENCE = timedelta(weeks=2)
 
 @dataclass(frozen=True)
 class Blockers(Sequence[Line]):
-    """There may be thousands, most of them only numbered, so lines are read when asked for."""
+    """The lines of the open P1 bugs, the most urgent first.
+
+    There may be thousands, most of them only numbered, so a line is read when it is asked for.
+    """
 
     rows: Sequence[SpanRow]
     silent_keys: Set[int]
@@ -57,6 +60,7 @@ class Blockers(Sequence[Line]):
 def open_blockers(
     regressions: OpenRegressions, week: Week, tracker: str, mail: MailDates | None
 ) -> Blockers:
+    """The P1 bugs that were open at the week's end."""
     rows = by_urgency(row for row in regressions.now if row.priority == "P1" and row.status)
     end, silent = second_of(week.end), set()
     # Only where the archive has mail of the two weeks can it tell that a bug had none.

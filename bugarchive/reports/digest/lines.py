@@ -24,9 +24,10 @@ from bugarchive.reports.past import BugState
 
 @dataclass(frozen=True, slots=True)
 class Line:
-    """`suspected` is (last good, first bad), and `dropped` the branches unmarked as fixed.
+    """One bug in a digest: its state, with what the mail had told of its cause and its fixes.
 
-    `siblings` are the numbers of the other bugs in the same list that have the same culprit.
+    `suspected` is (last good, first bad), and `dropped` the branches unmarked as fixed. `siblings`
+    are the numbers of the other bugs in the same list that have the same culprit.
     """
 
     bug: BugState
@@ -45,7 +46,7 @@ class Line:
 
 
 def plain_lines(bugs: Sequence[BugState], end: datetime | None = None) -> list[Line]:
-    """With their culprits, each under its short name where mail before `end` tells one."""
+    """Lines with culprits alone, each under its short name where mail before `end` tells one."""
     spelled = {label: _revision(label) for bug in bugs for label in bug.culprits}
     identities = RevisionIdentities(
         (revision for revision in spelled.values() if not revision.name), end
@@ -58,7 +59,7 @@ def plain_lines(bugs: Sequence[BugState], end: datetime | None = None) -> list[L
 
 
 def full_lines(bugs: Sequence[BugState], end: datetime | None) -> list[Line]:
-    """With suspected ranges and fixes too, as far as mail before `end` told of them."""
+    """Lines with suspected ranges and fixes too, as far as mail before `end` told of them."""
     keys = [bug.key for bug in bugs]
     fixes = standing_fixes(Commit.objects.filter(bug__in=keys), end)
     telling = Q(bound__isnull=False) | Q(role=Role.FIXED, tie__isnull=True)
@@ -77,11 +78,12 @@ def full_lines(bugs: Sequence[BugState], end: datetime | None) -> list[Line]:
 
 
 def most_urgent_first(lines: Iterable[Line]) -> tuple[Line, ...]:
+    """The lines by priority and kind. Bugs that were only closed with their branch come last."""
     return tuple(sorted(lines, key=lambda line: (News.WITH_BRANCH in line.news, line.bug.urgency)))
 
 
 def together_by_culprit(lines: Iterable[Line]) -> tuple[Line, ...]:
-    """The bugs of one commit follow the first of them."""
+    """The lines in their order, except that the bugs of one commit follow the first of them."""
     groups: dict[object, list[Line]] = defaultdict(list)
     for line in lines:
         groups[line.culprits[:1] or line.bug.key].append(line)

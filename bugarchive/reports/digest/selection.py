@@ -9,7 +9,10 @@ AnyDigest = Digest | UndatedDigest
 
 
 def digest_name(asked: str | None, tracker: str) -> str:
-    """A week or UNDATED. By default the last full week, if the tracker has any dated mail."""
+    """The name of the digest that was asked for: a week or UNDATED.
+
+    By default it is the last full week, if the tracker has any dated mail.
+    """
     if not asked:
         return str(Week.last_full()) if mail_dates(tracker) else UNDATED
     return UNDATED if asked.strip().lower() == UNDATED else str(Week.named(asked))

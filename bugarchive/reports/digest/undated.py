@@ -25,7 +25,7 @@ Groups = Mapping[str, tuple[Line, ...]]
 
 @dataclass(frozen=True, slots=True)
 class Ingested:
-    """The regressions that a week's ingests `added`, and those they brought `more` mail on."""
+    """One week of ingests: the regressions that it `added`, and those it had `more` mail on."""
 
     week: Week
     added: tuple[Line, ...]
@@ -34,7 +34,7 @@ class Ingested:
 
 @dataclass(frozen=True, slots=True)
 class UndatedDigest:
-    """It covers the `bugs` that have no dated mail at all. The latest of `ingests` is first."""
+    """The regressions among the `bugs` that have no dated mail. The latest ingest is first."""
 
     tracker: str
     query: str
@@ -63,6 +63,7 @@ def last_undated_ingest(tracker: str) -> datetime | None:
 
 
 def undated_digest(tracker: str, query: str = "") -> UndatedDigest:
+    """The digest of a tracker's undated mail, narrowed by a search."""
     past_filter = PastFilter(query)
     keys = undated_bugs(tracker).filter(is_regression=True).values("key")
     rows = Span.objects.filter(bug__in=keys, until=FOREVER).values_list(*ALL_COLUMNS, named=True)

@@ -33,6 +33,8 @@ LEAVING = News.FIXED | News.CLOSED | News.NARROWED
 
 
 class Part(StrEnum):
+    """A section of a digest, by its name in an address."""
+
     OPEN_P1 = "open-p1"
     NEW = "new"
     FIXED = "fixed"
@@ -45,6 +47,8 @@ class Part(StrEnum):
 
 
 class Covered(StrEnum):
+    """How much of a digest's time the archive has mail of."""
+
     FULLY = "full"
     PARTLY = "partial"
     NOT_AT_ALL = "none"
@@ -52,8 +56,9 @@ class Covered(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Digest:
-    """`first_seen` counts the open regressions whose first mail here, in mid-life, is this week's.
+    """What happened to one tracker's regressions in a week, and how they stood at its end.
 
+    `first_seen` counts the open regressions whose first mail here, in mid-life, is this week's.
     `filed` counts all bugs that were filed in the week, marked or not.
     """
 

@@ -26,6 +26,8 @@ UNKNOWN_STATE = "unknown"
 
 @dataclass(frozen=True, slots=True)
 class DigestEntry:
+    """One bug's line in words."""
+
     bug: BugState
     title: str
     facts: str
@@ -43,7 +45,10 @@ class OpenNumber(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Section:
-    """`numbered` follow the `entries` by number alone. `path` leads to all `total` bugs."""
+    """One headed list of a digest.
+
+    `numbered` follow the `entries` by number alone. `path` leads to all `total` bugs.
+    """
 
     title: str
     total: int
@@ -58,7 +63,10 @@ class Section:
 
 @dataclass(frozen=True, slots=True)
 class Count:
-    """`label` names it in a tally, and `change` is written out, or "" for none."""
+    """A number of bugs, and the address of their list.
+
+    `label` names it in a tally, and `change` is written out, or "" for none.
+    """
 
     number: int
     path: str
@@ -68,7 +76,7 @@ class Count:
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """`path` leads to the branch's release page."""
+    """One row of a table of counts. `path` leads to the branch's release page."""
 
     label: str
     path: str | None
@@ -83,6 +91,8 @@ class Table:
 
 @dataclass(frozen=True, slots=True)
 class Tally:
+    """Counts by one field, with how many more groups there are."""
+
     title: str
     counts: Sequence[Count]
     rest: int = 0
@@ -90,7 +100,10 @@ class Tally:
 
 @dataclass(frozen=True, slots=True)
 class Document:
-    """`notes` are warnings for the top, and `footnotes` qualify the table."""
+    """A digest in words, ready to be written in any form.
+
+    `notes` are warnings for the top, and `footnotes` qualify the table.
+    """
 
     title: str
     period: str
@@ -119,7 +132,10 @@ def section_of(
     room: int | None,
     most_named: int | None = None,
 ) -> Section:
-    """The first `room` bugs get a line, and the rest their number. None sets no limit."""
+    """A section whose first `room` bugs get a line, and the rest their number.
+
+    None sets no limit.
+    """
     entries = entries_of(lines[:room], part)
     rest = slice(len(entries), most_named)
     numbered: Sequence[BugState | OpenNumber]
@@ -137,7 +153,10 @@ def has_other_priority(counts: Iterable[BranchCount]) -> bool:
 def branch_table(
     counts: Sequence[BranchCount], tracker: str, listing: tuple[str, ...], paths: Paths, day: object
 ) -> Table:
-    """Each count leads to the list at `listing`, and each branch to its release page on `day`."""
+    """The table of open regressions by branch and priority.
+
+    Each count leads to the list at `listing`, and each branch to its release page on `day`.
+    """
     groups = [*PRIORITIES]
     groups += [OTHER_PRIORITY] * has_other_priority(counts)
     has_unknown = any(count.unknown_state for count in counts)

@@ -7,7 +7,7 @@ from bugarchive.reports.wording.text import TABLE_TITLE
 
 
 def as_html(document: Document, site: str, unsubscribe: str = "", *, is_page: bool = True) -> str:
-    """Without `is_page`, only what goes inside <body>."""
+    """The digest with its styles inline. Without `is_page`, only what goes inside <body>."""
     context = {"document": document, "site": site, "table_title": TABLE_TITLE}
     template = "reports/mail/letter.html" if is_page else "reports/mail/body.html"
     return render_to_string(template, {**context, "unsubscribe": unsubscribe})

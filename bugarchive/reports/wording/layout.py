@@ -62,7 +62,7 @@ SMALL_SHARE = 0.1
 
 
 def document_of(digest: AnyDigest, *, is_whole: bool = False) -> Document:
-    """With `is_whole`, no section is cut short."""
+    """A digest put into words. With `is_whole`, no section is cut short."""
     paths = Paths(digest.tracker, q=digest.query)
     if isinstance(digest, UndatedDigest):
         return undated_document(digest, paths, is_whole)

@@ -21,6 +21,7 @@ BARE_LINK = re.compile(r"(?i)(?<=\w):(?=//)|(?<=\bwww)\.")
 
 
 def as_markdown(document: Document, site: str) -> str:
+    """The digest with its bugs linked. `site` is "" where there is none."""
     blocks = [f"# {_escaped(document.title)}", f"{document.period}."]
     blocks += [*(f"> {_escaped(note)}" for note in document.notes), _escaped(document.headline)]
     if table := document.table:

@@ -56,7 +56,10 @@ def remark_text(remark: Remark) -> str:
 
 
 def short_title(line: Line) -> str:
-    """The marker as bare branches, and no closing "since r16-123" where the remark tells that."""
+    """A bug's summary with its marker as bare branches.
+
+    A closing "since r16-123" is left out where the remark tells that.
+    """
     title = hide_addresses(line.bug.title)
     if (marker := find_marker(title)) and marker.branches:
         rest = f"{title[: marker.start]} {title[marker.end :]}"
@@ -69,13 +72,13 @@ def short_title(line: Line) -> str:
 
 
 def facts_of(bug: BugState) -> str:
-    """The assignee is named by login, as GCC's people know one another."""
+    """A bug's component, kind and assignee, who is named by login as in GCC's own talk."""
     login = f"@{bug.assignee.partition('@')[0]}" if bug.assignee else None
     return ", ".join(filter(None, (bug.component, bug.kind, login)))
 
 
 def remark_on(line: Line, part: Part | None) -> Remark:
-    """With no `part`, the line is of undated mail."""
+    """What a line says after the summary. With no `part`, the line is of undated mail."""
     return joined(_clauses(line, part), "; ")
 
 
@@ -90,7 +93,7 @@ def blame(culprits: Sequence[Revision]) -> Remark:
 
 
 def fixes_phrase(fixes: Sequence[CommittedFix]) -> Remark:
-    """As in "fixed on 15, 16 by r16-123": the commit to trunk, and not its backports."""
+    """Where a bug was fixed, as in "fixed on 15, 16 by r16-123". It names no backport."""
     branches = sorted({fix.branch for fix in fixes if fix.branch}, key=branch_order)
     originals = [fix for fix in fixes if fix.is_on_trunk] or fixes
     revisions = list(dict.fromkeys(fix.revision for fix in originals if fix.revision))

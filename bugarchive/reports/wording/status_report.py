@@ -11,7 +11,7 @@ RULE = "--------        ---   -----------------------"
 
 @dataclass(frozen=True, slots=True)
 class StatusRow:
-    """A total has no `priority`."""
+    """One line of a status report. A total has no `priority`."""
 
     label: str
     count: int

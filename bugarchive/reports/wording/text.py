@@ -16,7 +16,7 @@ INDENT = " " * 4
 
 
 def as_text(document: Document, site: str) -> str:
-    """No line is over WIDTH, except one that is a link. `site` is "" where there is none."""
+    """The digest with no line over WIDTH, except a link. `site` is "" where there is none."""
     blocks = [
         [*_heading(document.title, "="), *_wrapped(f"{document.period}.")],
         *(_wrapped(note) for note in (*document.notes, document.headline)),

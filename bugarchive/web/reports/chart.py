@@ -15,7 +15,7 @@ MONTH_STEPS = (1, 2, 3, 6, 12, 24, 60, 120)
 
 @dataclass(frozen=True, slots=True)
 class Tick:
-    """`at` is a percentage of the plot, from its left or its top."""
+    """A labelled mark on an axis. `at` is a percentage of the plot, from its left or its top."""
 
     at: str
     label: str
@@ -23,6 +23,8 @@ class Tick:
 
 @dataclass(frozen=True, slots=True)
 class Series:
+    """One priority's line, as the points of an SVG polyline."""
+
     priority: str
     points: str
     last: int
@@ -38,6 +40,7 @@ class Chart:
 
 
 def chart_of(samples: Sequence[Sample]) -> Chart | None:
+    """The chart of a branch's history, or None where there is nothing to draw."""
     highest = max((max(sample.open.values()) for sample in samples), default=0)
     if not highest or len(samples) < 2:
         return None

@@ -18,7 +18,7 @@ from bugarchive.reports.past import OTHER_PRIORITY
 
 
 class BranchCountOut(Schema):
-    """`branch` is "all" for the total, and "none" for markers that name no branch."""
+    """One branch's open regressions. "all" is the total, and "none" markers with no branch."""
 
     branch: str
     open: dict[str, int]
@@ -50,7 +50,7 @@ class DigestBugOut:
 
 
 class NewsOut(Schema):
-    """`suspected` is the last good and the first bad revision."""
+    """What is known of a bug's cause and fix. `suspected` is (last good, first bad)."""
 
     id: int
     suspected: list[str] | None
@@ -65,7 +65,7 @@ class MassEditOut(Schema):
 
 
 class DigestOut(Schema):
-    """`bugs` describes each bug of the lists, and `news` those that the week's events are about."""
+    """One digest. `bugs` describes each bug of the lists, and `news` those that had events."""
 
     week: str
     tracker: str
@@ -97,7 +97,10 @@ class IngestOut(Schema):
 
 
 class UndatedDigestOut(Schema):
-    """With no dates, nothing is `new`, `fixed` or `reopened`. The key "none" is for no value."""
+    """The digest of undated mail, in which nothing is `new`, `fixed` or `reopened`.
+
+    The key "none" is for no value.
+    """
 
     week: str
     tracker: str

@@ -30,7 +30,7 @@ TEXT_FORMS = {"txt": as_text, "md": as_markdown}
 
 @require_safe
 def digest_page(request: HttpRequest, name: str | None = None) -> HttpResponse:
-    """With no name, the latest digest that has mail behind it."""
+    """A digest's page: with no name, of the latest week that has mail behind it."""
     tracker = tracker_of(request)
     mail = mail_dates(tracker)
     name = name or request.GET.get("week") or (str(latest_week(mail)) if mail else UNDATED)
@@ -83,6 +83,7 @@ def digest_text(request: HttpRequest, name: str, form: str) -> HttpResponse:
 
 @require_safe
 def week_list(request: HttpRequest, name: str, which: str) -> HttpResponse:
+    """All bugs of one section, mass edit or count of a digest."""
     week, tracker = Week.named(name), tracker_of(request)
     query = tidy_query(request.GET.get("q", ""))
     context = {

@@ -75,7 +75,7 @@ def _rendered(name: str, tracker: str, query: str, site: str) -> tuple[str, str,
 
 @require_safe
 def person_feed(request: HttpRequest, address: str) -> HttpResponse:
-    """A bug is an entry for each list that it is on, so that joining a list is news."""
+    """A person's duties. A bug is an entry for each list that it is on, so joining one is news."""
     profile, site = profile_for(request, address), site_url(request)
     link = site + person_path(profile.person.address)
     paths = Paths(request.GET.get("tracker"))

@@ -41,7 +41,7 @@ def entries_at(rows: Iterable[SpanRow], tracker: str) -> list[DigestEntry]:
 def list_lines(
     request: HttpRequest, lines: Sequence[Line], part: Part | None, **context: object
 ) -> HttpResponse:
-    """`context` has the page's `title`, and the `parent` report's title and `parent_path`."""
+    """A page of lines. `context` has its `title`, its `parent` report's and `parent_path`."""
     page = page_of(request, lines)
     entries = entries_of(page, part)
     return render(request, "reports/list.html", {**context, "page": page, "entries": entries})

@@ -24,7 +24,7 @@ class SampleOut(Schema):
 
 
 class ReleaseOut(Schema):
-    """`date` is null for today. `ids` holds the bugs behind each figure."""
+    """A branch's regressions. `date` is null for today, and `ids` has each figure's bugs."""
 
     branch: str
     tracker: str
@@ -81,7 +81,7 @@ class TriagePageOut(TriageListOut):
 
 
 class PersonOut(Schema):
-    """`bugs` counts all bugs by the person's role in them, or is null while the index is built."""
+    """A person's duties. `bugs` counts all bugs by their role, null while the index is built."""
 
     address: str
     name: str | None
