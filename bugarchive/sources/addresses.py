@@ -10,6 +10,12 @@ PASSWORD_VARIABLE = "BUGARCHIVE_IMAP_PASSWORD"
 
 _IMAPS_PORT = 993
 _HOST = re.compile(r"\w[\w-]{0,62}(?:\.[\w-]{1,63})*\.?|[0-9a-f:.]*:[0-9a-f:.]*", re.ASCII)
+# What public-inbox shows beside an inbox's own address: an epoch to clone, or one of its pages.
+_WITHIN_INBOX = re.compile(
+    r"""(?<=[^/])/(?: (?:git/)?[0-9]{1,2} | (?:git/)?[0-9]{1,4}\.git
+                    | manifest\.js\.gz | new\.(?:html|atom) | _/text/\w+ )$""",
+    re.VERBOSE,
+)
 _MAX_LENGTH = 500
 _FORMS = "https://HOST/LIST/ for a public-inbox, or imaps://USER@HOST/FOLDER"
 
@@ -53,7 +59,8 @@ def parse_address(text: str) -> InboxAddress | ImapAddress:
         return _imap_address(parts, host, server)
     if parts.username is not None or parts.query:
         raise UserError("A public-inbox address has no user name and no query.")
-    return InboxAddress(f"{parts.scheme}://{server}{quote(unquote(parts.path)).rstrip('/')}/")
+    path = _WITHIN_INBOX.sub("", quote(unquote(parts.path)).rstrip("/"))
+    return InboxAddress(f"{parts.scheme}://{server}{path}/")
 
 
 def _refuse_password(parts: SplitResult) -> None:

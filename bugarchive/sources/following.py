@@ -6,11 +6,21 @@ from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from typing import Protocol
 
+from bugarchive.errors import UserError
+
 from .items import Item
 
 TIMEOUT_SECONDS = 60
 
 Status = Callable[[str], None]
+
+
+class ServerBusyError(UserError):
+    """The server asked, by Retry-After, to be left alone for `seconds`."""
+
+    def __init__(self, message: str, seconds: float) -> None:
+        super().__init__(message)
+        self.seconds = seconds
 
 
 @dataclass(frozen=True, slots=True)

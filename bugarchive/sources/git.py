@@ -1,21 +1,35 @@
-"""Run git."""
+"""Run git on a bare repository, and fetch into one."""
 
 import io
+import math
 import os
+import shutil
 import subprocess
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, NamedTuple, cast
 
 from bugarchive.errors import UserError
 
-from .following import Status, printable
+from .following import TIMEOUT_SECONDS, Status, printable
+
+# What git says when it is served a page in the place of its protocol.
+_NOT_GIT = (
+    "is this a git repository",
+    "not valid: could not determine",
+    "invalid server response",
+    "couldn't find remote ref",
+)
 
 
 class GitError(UserError):
     """git failed. The message is its word on why."""
+
+
+class NotGitError(GitError):
+    """The address answered, but with a web page or with none of the branches asked for."""
 
 
 class Pipes(NamedTuple):
@@ -66,6 +80,56 @@ def run_with_progress(repository: Path, *arguments: str, on_line: Status) -> Non
         raise _failure(list(last_lines))
 
 
+def fetch(
+    repository: Path,
+    url: str,
+    refspecs: Sequence[str],
+    *options: str,
+    on_line: Status,
+    timeout: float = TIMEOUT_SECONDS,
+) -> None:
+    """Fetch over HTTP into a bare repository, which is made if need be. The caller holds its lock.
+
+    No ref is ever deleted: git takes a web page of one line for an empty repository, so pruning
+    would empty the mirror. Such an answer raises NotGitError and changes nothing.
+    """
+    if not repository.exists():
+        _create(repository)
+    _remove_leftovers(repository)
+    try:
+        run_with_progress(
+            repository,
+            *("-c", "http.lowSpeedLimit=1", "-c", f"http.lowSpeedTime={math.ceil(timeout)}"),
+            # Commits that a rewrite dropped stay until the caller has looked at them.
+            *("-c", "gc.auto=0", "-c", "maintenance.auto=false"),
+            *("fetch", "--progress", "--no-tags", "--no-recurse-submodules", *options),
+            *("--no-prune", "--write-fetch-head", "--end-of-options", url, *refspecs),
+            on_line=on_line,
+        )
+    except GitError as error:
+        if not any(words in str(error) for words in _NOT_GIT):
+            raise
+    # FETCH_HEAD lists every ref that the server offered for the refspecs, changed or not.
+    offered = repository / "FETCH_HEAD"
+    if not offered.exists() or not offered.stat().st_size:
+        raise NotGitError(f"{url} answered with a web page, or has none of the branches wanted")
+
+
+def _create(repository: Path) -> None:
+    unfinished = repository.with_suffix(".new")
+    shutil.rmtree(unfinished, ignore_errors=True)
+    unfinished.mkdir(parents=True)
+    run(unfinished, "init", "--bare", "--quiet", "--template=", "--initial-branch=master")
+    unfinished.rename(repository)
+
+
+def _remove_leftovers(repository: Path) -> None:
+    """A killed git leaves locks that stop the next one, and half a pack."""
+    for pattern in ("FETCH_HEAD", "*.lock", "gc.pid", "refs/**/*.lock", "objects/pack/tmp_*"):
+        for path in repository.glob(pattern):
+            path.unlink(missing_ok=True)
+
+
 @contextmanager
 def _start(
     repository: Path, arguments: tuple[str, ...], stderr: int
@@ -79,7 +143,7 @@ def _start(
             env=_environment(),
         )
     except FileNotFoundError:
-        raise UserError("Reading a public-inbox needs git, which is not installed.") from None
+        raise UserError("Reading a repository needs git, which is not installed.") from None
     with process:
         try:
             yield process

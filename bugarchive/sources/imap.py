@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import takewhile
 
 from bugarchive.errors import UserError
 
@@ -28,9 +29,11 @@ from .items import Item, Unreadable
 # Servers limit a command's length, and a batch is held in memory.
 BATCH_MESSAGES = 500
 _BATCH_BYTES = 16 * 1024 * 1024
+_MAX_SLICES = 2**32 // 50_000
 
 _UID = re.compile(rb"\bUID (\d{1,10})")
 _SIZE = re.compile(rb"\bRFC822\.SIZE (\d{1,19})")
+_SLICE = re.compile(r"(?P<parent>.+)\.(?P<number>0|[1-9][0-9]{0,4})")
 _NOT_ASCII = re.compile(r"[^ -~]+")
 
 
@@ -98,20 +101,41 @@ class ImapFolder:
     def _read(
         self, server: imaplib.IMAP4, position: str, since: datetime | None, on_status: Status
     ) -> Iterator[Batch]:
-        status, exists = server.select(_quoted(_utf7(self.address.folder)), readonly=True)
-        if status != "OK":
-            raise UserError(f"{self.address.host} has no folder {self.address.folder} to read.")
-        # UIDs mean nothing under another UIDVALIDITY, so the folder is then read afresh.
-        validity = (server.response("UIDVALIDITY")[1][-1] or b"").decode("ascii", "replace")
-        marks = load_position(position).get(validity, Marks())
-        after = int(marks.start(since) or 0)
-        listed = [] if exists == [b"0"] else _list(server, after, since)
-        done = 0
-        for group in _groups(listed):
-            on_status(f"{self.address.folder}: {done:,} of {len(listed):,} messages")
-            moved = marks.moved(str(group[-1].uid), since)
-            yield Batch(iter(self._download(server, group)), dump_position({validity: moved}))
-            done += len(group)
+        parts = load_position(position)
+        for folder in self._folders(server):
+            count = _examine(server, folder)
+            if count is None:
+                raise UserError(f"{self.address.host} has no folder {folder} to read.")
+            # UIDs mean nothing under another UIDVALIDITY, so the folder is then read afresh.
+            validity = (server.response("UIDVALIDITY")[1][-1] or b"").decode("ascii", "replace")
+            part = validity if folder == self.address.folder else f"{validity} {folder}"
+            marks = parts.get(part, Marks())
+            listed = _list(server, int(marks.start(since) or 0), since) if count else []
+            done = 0
+            for group in _groups(listed):
+                on_status(f"{folder}: {done:,} of {len(listed):,} messages")
+                parts[part] = marks.moved(str(group[-1].uid), since)
+                yield Batch(iter(self._download(server, group)), dump_position(parts))
+                done += len(group)
+
+    def _folders(self, server: imaplib.IMAP4) -> list[str]:
+        """The folder asked for or, on public-inbox, its slices from there on.
+
+        public-inbox serves a list as an empty folder NAME with slices NAME.0, NAME.1 and so on,
+        of 50,000 UIDs each. It makes a new slice only when a client opens one of these.
+        """
+        asked = self.address.folder
+        starts = [(asked, 0)]
+        if named := _SLICE.fullmatch(asked):
+            starts.append((named["parent"], int(named["number"])))
+        for parent, first in starts:
+            if _examine(server, parent) == 0 and _examine(server, f"{parent}.0") is not None:
+                names = (f"{parent}.{number}" for number in range(first, _MAX_SLICES))
+                slices = takewhile(lambda name: _examine(server, name) is not None, names)
+                return list(slices) or [asked]
+        if b"public-inbox-imapd" in server.welcome and _examine(server, asked) == 0:
+            raise UserError(f"{self.url} only holds other folders. Name a list, as in inbox.NAME.")
+        return [asked]
 
     def _download(self, server: imaplib.IMAP4, group: list[_Listed]) -> list[Item]:
         items: list[Item] = [
@@ -126,6 +150,12 @@ class ImapFolder:
                 origin = f"{self.url}, UID {int(uid[1])}" if uid else self.url
                 items.append(as_message(answer[1], origin))
         return items
+
+
+def _examine(server: imaplib.IMAP4, folder: str) -> int | None:
+    """Open a folder read-only. Gives the number of its messages, or None if there is none such."""
+    status, exists = server.select(_quoted(_utf7(folder)), readonly=True)
+    return None if status != "OK" else int(exists[-1] or 0)
 
 
 def _list(server: imaplib.IMAP4, after: int, since: datetime | None) -> list[_Listed]:

@@ -43,19 +43,26 @@ class Inbox:
         remotes = remote_epochs(self.url, self.timeout)
         for remote in remotes:
             part, newest = str(remote.number), remote is remotes[-1]
-            if not newest and part not in parts and _ended_before(remote, since):
-                continue
             repository = self.folder / "git" / f"{part}.git"
+            marks = parts.get(part, Marks())
+            if since and not newest and not marks.whole and not repository.exists():
+                if mirror.is_tip_of(marks.start(since), remote):
+                    continue
+                if _seems_older(remote, since) and (
+                    last := mirror.tip_if_older(repository, remote, since, self.timeout, on_status)
+                ):
+                    parts[part] = marks.moved(last, since)
+                    yield Batch(iter(()), dump_position(parts))
+                    continue
             # A manifest may be cached, so it never speaks for the epoch that grows.
             if newest or not mirror.is_current(repository, remote):
                 mirror.fetch(repository, remote, self.timeout, on_status)
-            marks = parts.get(part, Marks())
             for items, parts[part] in _steps(repository, marks, since, on_status):
                 yield Batch(items, dump_position(parts))
 
 
-def _ended_before(remote: RemoteEpoch, since: datetime | None) -> bool:
-    return bool(since and remote.modified and remote.modified < since.timestamp())
+def _seems_older(remote: RemoteEpoch, since: datetime) -> bool:
+    return remote.modified is not None and remote.modified < since.timestamp()
 
 
 def _steps(

@@ -2,9 +2,12 @@
 
 import io
 import json
+import math
 import re
 import time
 from dataclasses import dataclass
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 from http.client import HTTPException
 from urllib import request
 from urllib.error import HTTPError, URLError
@@ -12,10 +15,11 @@ from urllib.parse import urlsplit
 
 from bugarchive.errors import UserError
 
-from .chunks import DamagedFileError, read_chunks
-from .following import printable
+from .following import ServerBusyError, printable
+from .unpacking import Member, Unpacker, UnpackError, UnpackLimitError
 
 MAX_MANIFEST_BYTES = 4 * 1024 * 1024
+MAX_RETRY_AFTER_SECONDS = 24 * 3600
 
 _EPOCH_PATH = re.compile(r"(?P<inbox>.*)/git/(?P<number>0|[1-9][0-9]{0,3})\.git")
 _HTML = re.compile(rb"<(?:!doctype html|html|head|body|script)", re.IGNORECASE)
@@ -63,6 +67,36 @@ def challenge_error(url: str) -> UserError:
     )
 
 
+def raise_if_busy(epoch_url: str, timeout: float) -> None:
+    """Ask as git did, to see the Retry-After header that git keeps to itself."""
+    try:
+        _opener().open(f"{epoch_url}/info/refs?service=git-upload-pack", timeout=timeout).close()
+    except HTTPError as error:
+        with error:
+            if busy := _busy_error(error, epoch_url):
+                raise busy from None
+    except (OSError, HTTPException, ValueError):
+        pass  # The caller has git's own word on the failure.
+
+
+def _busy_error(error: HTTPError, url: str) -> ServerBusyError | None:
+    """Retry-After is a number of seconds or a date."""
+    value = error.headers.get("Retry-After", "").strip()
+    try:
+        if value.isdecimal():
+            seconds = float(value)
+        else:
+            until = parsedate_to_datetime(value)
+            seconds = (
+                until.replace(tzinfo=until.tzinfo or UTC) - datetime.now(UTC)
+            ).total_seconds()
+    except (ValueError, OverflowError):
+        return None
+    wait = math.ceil(min(max(seconds, 0), MAX_RETRY_AFTER_SECONDS))
+    message = f"{url} is busy (HTTP {error.code}), and asks to be tried again in {wait:,} s."
+    return ServerBusyError(message, wait)
+
+
 def _download(inbox_url: str, timeout: float) -> bytes:
     deadline = time.monotonic() + timeout
     body = b""
@@ -74,7 +108,7 @@ def _download(inbox_url: str, timeout: float) -> bytes:
                     raise TimeoutError("timed out")
     except HTTPError as error:
         with error:
-            raise _refusal(error, inbox_url) from None
+            raise _busy_error(error, inbox_url) or _refusal(error, inbox_url) from None
     except (OSError, HTTPException, ValueError) as error:
         cause = error.reason if isinstance(error, URLError) else error
         reason = printable(getattr(cause, "strerror", None) or cause)
@@ -110,13 +144,15 @@ def _refusal(error: HTTPError, inbox_url: str) -> UserError:
 def _parse(body: bytes, inbox_url: str) -> dict[str, dict[str, object]]:
     text = b""
     try:
-        for chunk in read_chunks(io.BytesIO(body), None):
-            text += chunk
-            if len(text) > MAX_MANIFEST_BYTES:
-                limit = MAX_MANIFEST_BYTES >> 20
-                raise UserError(f"The manifest of {inbox_url} is over the limit of {limit} MB.")
+        if len(body) > MAX_MANIFEST_BYTES:
+            raise UnpackLimitError
+        for member in Unpacker(max_bytes=MAX_MANIFEST_BYTES).read_stream(io.BytesIO(body), ""):
+            text = member.file.read() if isinstance(member, Member) else b""
         manifest = json.loads(text)
-    except (DamagedFileError, ValueError, RecursionError):
+    except UnpackLimitError:
+        limit = MAX_MANIFEST_BYTES >> 20
+        raise UserError(f"The manifest of {inbox_url} is over the limit of {limit} MB.") from None
+    except (UnpackError, ValueError, RecursionError):
         manifest = None
     if isinstance(manifest, dict) and all(isinstance(entry, dict) for entry in manifest.values()):
         return manifest

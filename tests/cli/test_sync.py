@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 import time
+from contextlib import nullcontext
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -152,6 +153,37 @@ def test_every_outlasts_a_failing_server(sync, monkeypatch, capsys):
     first, second = capsys.readouterr().err.splitlines()
     assert "HTTP 500" in first
     assert "challenge" in second
+
+
+def busy(seconds):
+    return 429, {"Retry-After": str(seconds)}, b""
+
+
+@pytest.mark.parametrize(
+    ("answers", "waits", "fails"),
+    [
+        ([busy(2), busy(30), (200, {}, b"{}")], [2, 30], False),
+        ([busy(1)] * 4, [1, 1, 1], True),
+        ([busy(900)], [], True),
+    ],
+)
+def test_a_short_retry_after_is_waited_out(sync, monkeypatch, answers, waits, fails):
+    left, pauses = list(answers), []
+    monkeypatch.setattr(time, "sleep", pauses.append)
+    outcome = pytest.raises(CommandError, match="tried again in") if fails else nullcontext()
+    with web_server(lambda path: left.pop(0)) as url, outcome:
+        sync(url)
+    assert (pauses, left) == (waits, [])
+
+
+@pytest.mark.django_db(transaction=True)
+def test_every_pauses_for_as_long_as_the_server_asks(sync, monkeypatch):
+    def sleep(seconds):
+        raise KeyboardInterrupt(seconds)
+
+    monkeypatch.setattr(time, "sleep", sleep)
+    with web_server(lambda path: busy(7200)) as url, pytest.raises(KeyboardInterrupt, match="7200"):
+        sync(url, "--every", "5m")
 
 
 def test_every_picks_up_new_mail(inbox, installation):

@@ -66,9 +66,10 @@ class PublicInbox:
         epochs = sorted(self.epoch().parent.iterdir())
         alternates.write_text("".join(f"../../git/{path.name}/objects\n" for path in epochs))
 
-    def init(self, version=2):
+    def init(self, *options, version=2):
         address = f"{self.name}@example.org"
-        self.run("init", f"-V{version}", "-Lbasic", self.name, self.folder, self.url, address)
+        options += (f"-V{version}", "-Lbasic")
+        self.run("init", *options, self.name, self.folder, self.url, address)
 
     def deliver(self, content):
         self.run("mda", "--no-precheck", stdin=content)

@@ -11,6 +11,18 @@ def test_an_inbox_has_one_spelling(typed):
     assert parse_address(typed).url == "https://lists.example.org/bugs/"
 
 
+@pytest.mark.parametrize(
+    "within", ["0", "12/", "0.git", "git/0", "git/100.git/", "_/text/mirror/", "new.atom"]
+)
+def test_a_clone_address_or_a_page_stands_for_its_inbox(within):
+    assert parse_address(f"https://example.org/bugs/{within}").url == "https://example.org/bugs/"
+
+
+@pytest.mark.parametrize("url", ["https://example.org/0/", "https://example.org/lists/2024/"])
+def test_an_inbox_may_be_named_by_a_number(url):
+    assert parse_address(url).url == url
+
+
 def test_an_imap_address():
     url = "imaps://ada%40example.org@mail.example.org/Lists/gcc%20bugs"
     expected = ImapAddress(url, "ada@example.org", "mail.example.org", 993, "Lists/gcc bugs")

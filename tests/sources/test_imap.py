@@ -16,11 +16,14 @@ from .servers import Follower, Site, make_certificate, need
 @pytest.fixture(scope="module")
 def served(tmp_path_factory):
     need("public-inbox-init")
-    site = Site(tmp_path_factory.mktemp("imap"), inboxes=1)
+    site = Site(tmp_path_factory.mktemp("imap"), inboxes=2)
     inbox = site.new_inbox()
     inbox.init()
     inbox.append(mail(1, day="1 Jan 2020"), mail(2, "From me\n"), mail(3, "é\n"))
     inbox.run("index", inbox.folder)
+    site.long_list = site.new_inbox()
+    site.long_list.init("--skip-artnum=49998")
+    site.long_list.deliver(mail(49999))
     certificate, key = make_certificate(site.home)
     with site.serving("imapd", "imaps", f"--cert={certificate}", f"--key={key}"):
         yield inbox
@@ -44,6 +47,26 @@ def test_imap_gives_the_same_bytes_as_git_and_then_only_new_mail(served, follow)
     served.deliver(mail(4))
     assert follower.read() == list(read_path(served.folder))[-1:]
     assert "sesame" not in follower.position + repr(follower.source)
+
+
+def test_all_slices_are_followed_and_new_ones_too(served, follow):
+    def subjects(follower):
+        return [int(item.content.split(b"Subject: Mail ")[1][:5]) for item in follower.read()]
+
+    parent, first = follow("inbox.list1"), follow("inbox.list1.0")
+    assert subjects(parent) == subjects(first) == [49999]
+    for number in (50000, 50001):
+        served.site.long_list.deliver(mail(number))
+    assert subjects(parent) == subjects(first) == [50000, 50001]
+    assert subjects(parent) == subjects(first) == []
+    assert subjects(follow("INBOX.list1.1")) == [50001]
+
+
+def test_a_folder_above_the_lists_is_refused(follow):
+    with pytest.raises(UserError, match="only holds other folders"):
+        follow("INBOX").read()
+    with pytest.raises(UserError, match=r"no folder inbox\.list0\.7"):
+        follow("inbox.list0.7").read()
 
 
 def test_reading_resumes_after_the_last_batch(served, follow, monkeypatch):

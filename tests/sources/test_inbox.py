@@ -3,13 +3,15 @@ import json
 import shutil
 import socket
 import time
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
+from email.utils import format_datetime
 
 import pytest
 
 from bugarchive.errors import UserError
 from bugarchive.sources import Deletion, RawMessage, read_path
 from bugarchive.sources import inbox as inbox_module
+from bugarchive.sources.following import ServerBusyError
 from bugarchive.sources.inbox import Inbox
 from bugarchive.sources.manifest import remote_epochs
 
@@ -170,6 +172,59 @@ def test_a_challenge_that_meets_only_git(tmp_path):
 
     with web_server(answer) as url, pytest.raises(UserError, match="challenge"):
         Follower(Inbox(url, tmp_path)).read()
+
+
+@pytest.mark.parametrize("page", [CHALLENGE, b"<p>\tWait</p>", b""])
+def test_a_page_in_the_place_of_git_fails_and_changes_nothing(inbox, tmp_path, page):
+    inbox.append(mail(1))
+    git(inbox.epoch(), "update-server-info")
+    is_blocked = False
+
+    def answer(path):
+        file = inbox.folder / path.removeprefix("/list/").partition("?")[0]
+        if "manifest" in path:
+            return 200, {}, MANIFEST
+        if is_blocked:
+            return 200, HTML, page
+        return (200, {}, file.read_bytes()) if file.exists() else (404, {}, b"")
+
+    with web_server(answer) as url:
+        follower = Follower(Inbox(url, tmp_path))
+        assert follower.read() == raw(mail(1))
+        is_blocked = True
+        with pytest.raises(UserError, match="challenge"):
+            follower.read()
+    assert list(read_path(follower.source.folder)) == raw(mail(1))
+
+
+def test_since_is_not_misled_by_an_epoch_whose_last_mail_is_old(inbox, follower):
+    inbox.append(OLD[0], mail(1), OLD[1])
+    inbox.append(mail(2), epoch=1)
+    assert follower.read(MAY) == raw(mail(1), mail(2))
+
+
+def test_an_old_epoch_is_sampled_only_once(inbox, follower):
+    inbox.append(*OLD)
+    inbox.append(mail(1), epoch=1)
+    follower.read(MAY)
+    said = []
+    assert not list(follower.source.batches(follower.position, MAY, said.append))
+    assert not [line for line in said if line.startswith("Epoch 0")]
+    assert [path.name for path in (follower.source.folder / "git").iterdir()] == ["1.git"]
+
+
+@pytest.mark.parametrize("busy_at", ["manifest", "info/refs"])
+@pytest.mark.parametrize("as_date", [False, True])
+def test_retry_after_is_passed_on(tmp_path, busy_at, as_date):
+    need("git")
+    date = format_datetime(datetime.now(UTC) + timedelta(seconds=900), usegmt=True)
+    busy = 429, HTML | {"Retry-After": date if as_date else "900"}, CHALLENGE
+    with (
+        web_server(lambda path: busy if busy_at in path else (200, {}, MANIFEST)) as url,
+        pytest.raises(ServerBusyError, match=r"busy \(HTTP 429\)") as refusal,
+    ):
+        Follower(Inbox(url, tmp_path)).read()
+    assert 800 < refusal.value.seconds <= 900
 
 
 def test_a_manifest_chooses_neither_address_nor_path():

@@ -1,3 +1,5 @@
+"""`bugarchive sync`: follow a list."""
+
 import getpass
 import os
 import re
@@ -19,13 +21,16 @@ from bugarchive.cli.base import ArchiveCommand
 from bugarchive.cli.ingesting import describe, fold_and_index
 from bugarchive.errors import UserError
 from bugarchive.sources.addresses import PASSWORD_VARIABLE, ImapAddress, parse_address
-from bugarchive.sources.following import Source, Status
+from bugarchive.sources.following import ServerBusyError, Source, Status
 from bugarchive.sources.imap import ImapFolder, LoginRefusedError
 from bugarchive.sources.inbox import Inbox
 
 INTERVAL = re.compile(r"([0-9]{1,5}(?:\.[0-9]{1,3})?) ?(s|sec|m|min|h|d)")
 SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 MONTH = re.compile(r"[0-9]{4}-[0-9]{2}")
+# A round waits out a short Retry-After, a few times. A longer one ends the round.
+LONGEST_BUSY_WAIT_SECONDS = 60
+BUSY_WAITS = 3
 
 
 class Command(ArchiveCommand):
@@ -59,22 +64,22 @@ class Command(ArchiveCommand):
         while True:
             try:
                 self._sync(source, always_report=is_first)
-                failures, is_first = 0, False
+                failures, is_first, pause = 0, False, interval
             except (LoginRefusedError, BrokenPipeError):
                 raise
             except (UserError, OSError, OperationalError) as error:
                 failures += 1
-                pause = pause_after(failures, interval)
+                asked = error.seconds if isinstance(error, ServerBusyError) else 0
+                pause = max(pause_after(failures, interval), asked)
                 self.warn(f"{' '.join(str(error).split())} (trying again in {pause:g} s)")
             connection.close()  # The database server may restart while we sleep.
-            time.sleep(pause_after(failures, interval))
+            time.sleep(pause)
 
     @keeping_workers()
     def _sync(self, source: Source, *, always_report: bool) -> int:
         run = Ingest()
         try:
-            with _status_line() as on_status:
-                pull(source, run, self.since, on_status)
+            self._pull(source, run)
         except UserError:
             fold_and_index(run)  # What came before the failure is worth showing.
             raise
@@ -89,6 +94,18 @@ class Command(ArchiveCommand):
             self.say(describe(counts) + withdrawn)
         self.stdout.flush()
         return len(run.unreadable)
+
+    def _pull(self, source: Source, run: Ingest) -> None:
+        for waits in range(BUSY_WAITS + 1):
+            try:
+                with _status_line() as on_status:
+                    pull(source, run, self.since, on_status)
+                return
+            except ServerBusyError as busy:
+                if waits == BUSY_WAITS or busy.seconds > LONGEST_BUSY_WAIT_SECONDS:
+                    raise
+                self.warn(f"{busy} Waiting.")
+                time.sleep(busy.seconds)
 
 
 def _open(url: str) -> Source:
