@@ -35,13 +35,15 @@ OTHER_COMPONENT = re.compile(r"\s(?:ld|gas|gold|binutils|gdb|libc|bfd)/")
 
 @dataclass(frozen=True, slots=True)
 class BugReference:
+    """A bug's number, and where a text names it."""
+
     number: int
     start: int
     end: int
 
 
 def find_bug_references(text: str) -> list[BugReference]:
-    """In order. A file name such as `pr4242.c` is not a reference."""
+    """The bugs that a text names, in order. A file name such as `pr4242.c` is not a reference."""
     found = [
         match
         for pattern in (*WORDS, AFTER_SLASH)

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Literal
 
-from bugarchive.gcc.clauses import Clause, clause_around, is_quoted, pasted_log_end
-from bugarchive.gcc.cues import COMMENT_RULES, SUMMARY_RULES, Rule, Verdict, verdict_on
+from bugarchive.gcc.cues import COMMENT_CUES, SUMMARY_CUES, Cue, Meaning, meaning_of
 from bugarchive.gcc.revisions import Revision, Spelling, find_revisions
+from bugarchive.gcc.sentences import RevisionSentence, is_quoted, pasted_log_end, sentence_around
 
 # A longer list is a pasted log, and the rest of it says nothing about the bug.
 MOST_SPELLINGS = 100
@@ -30,6 +30,8 @@ RELEASE_BRANCH = re.compile(r"(?:\d[._]\d+|branch)$")
 
 
 class Role(StrEnum):
+    """What a revision is to a bug."""
+
     CAUSED = "caused"
     FIXED = "fixed"
     MENTIONED = "mentioned"
@@ -37,7 +39,10 @@ class Role(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class RevisionMention:
-    """`bound` marks an end of a suspected range; `is_cleared` is for "not caused by R"."""
+    """A revision that a text names, with its role and the sentence that gives it.
+
+    `bound` marks an end of a suspected range; `is_cleared` is for "not caused by R".
+    """
 
     revision: Revision
     role: Role
@@ -49,96 +54,97 @@ class RevisionMention:
 @dataclass(frozen=True, slots=True)
 class _Reading:
     revision: Revision
-    verdict: Verdict
+    meaning: Meaning
     evidence: str
 
 
 def mentions_in_comment(text: str, *, need_hash: bool = False) -> list[RevisionMention]:
     """One mention for each revision, in order of first appearance, with its strongest role."""
-    return _mentions(text, COMMENT_RULES, need_hash)
+    return _mentions(text, COMMENT_CUES, need_hash)
 
 
 def mentions_in_summary(summary: str, *, need_hash: bool = False) -> list[RevisionMention]:
-    return _mentions(summary, SUMMARY_RULES, need_hash)
+    """The same for a bug's summary, where weaker words blame."""
+    return _mentions(summary, SUMMARY_CUES, need_hash)
 
 
-def _mentions(text: str, rules: tuple[Rule, ...], need_hash: bool) -> list[RevisionMention]:
+def _mentions(text: str, cues: tuple[Cue, ...], need_hash: bool) -> list[RevisionMention]:
     spellings = find_revisions(text, need_hash=need_hash)[:MOST_SPELLINGS]
     if not spellings:
         return []
-    readings = _merged(_readings(text, spellings, rules))
+    readings = _merged(_readings(text, spellings, cues))
     good, bad = _suspected_range(readings)
-    roles = {Verdict.BLAMED: Role.CAUSED, Verdict.FIXED: Role.FIXED}
+    roles = {Meaning.BLAMED: Role.CAUSED, Meaning.FIXED: Role.FIXED}
     return [
         RevisionMention(
             reading.revision,
-            roles.get(reading.verdict, Role.MENTIONED),
+            roles.get(reading.meaning, Role.MENTIONED),
             reading.evidence,
             bound="good" if reading is good else "bad" if reading is bad else None,
-            is_cleared=reading.verdict is Verdict.CLEARED,
+            is_cleared=reading.meaning is Meaning.CLEARED,
         )
         for reading in readings
     ]
 
 
-def _readings(text: str, spellings: list[Spelling], rules: tuple[Rule, ...]) -> list[_Reading]:
+def _readings(text: str, spellings: list[Spelling], cues: tuple[Cue, ...]) -> list[_Reading]:
     readings: list[_Reading] = []
     log_owner, log_end = 0, 0
     is_range_end = False
     for index, spelling in enumerate(spellings):
-        clause = clause_around(text, spellings, index)
+        sentence = sentence_around(text, spellings, index)
         revision = spelling.revision
-        verdict: Verdict | None
+        meaning: Meaning | None
         if is_quoted(text, spelling.start):
-            verdict = Verdict.NOTHING
+            meaning = Meaning.NOTHING
         elif spelling.start < log_end:
             # A pasted commit message speaks of its own bug.
-            verdict = Verdict.NOTHING
+            meaning = Meaning.NOTHING
             if SUBVERSION_TRAILER.search(text, max(0, spelling.start - 80), spelling.start):
                 revision = spellings[log_owner].revision.joined(revision)
         elif is_range_end:
-            verdict = Verdict.BAD if readings[-1].verdict is Verdict.GOOD else Verdict.NOTHING
-        elif _opens_range(text, spellings[index : index + 2], clause):
-            verdict = Verdict.NOTHING if NO_SUSPICION.search(clause.lead) else Verdict.GOOD
-            readings.append(_Reading(revision, verdict, clause.evidence))
+            meaning = Meaning.BAD if readings[-1].meaning is Meaning.GOOD else Meaning.NOTHING
+        elif _opens_range(text, spellings[index : index + 2], sentence):
+            meaning = Meaning.NOTHING if NO_SUSPICION.search(sentence.lead) else Meaning.GOOD
+            readings.append(_Reading(revision, meaning, sentence.evidence))
             is_range_end = True
             continue
         else:
-            verdict = _verdict(text, spelling, clause, rules)
-            if verdict is None and index and _is_listed(text, spellings[index - 1], spelling):
-                verdict = readings[-1].verdict
+            meaning = _meaning(text, spelling, sentence, cues)
+            if meaning is None and index and _is_listed(text, spellings[index - 1], spelling):
+                meaning = readings[-1].meaning
         if spelling.start >= log_end:
             log_owner, log_end = index, pasted_log_end(text, spelling)
-        readings.append(_Reading(revision, verdict or Verdict.NOTHING, clause.evidence))
+        readings.append(_Reading(revision, meaning or Meaning.NOTHING, sentence.evidence))
         is_range_end = False
     return readings
 
 
-def _verdict(
-    text: str, spelling: Spelling, clause: Clause, rules: tuple[Rule, ...]
-) -> Verdict | None:
+def _meaning(
+    text: str, spelling: Spelling, sentence: RevisionSentence, cues: tuple[Cue, ...]
+) -> Meaning | None:
     if BISECT_LABEL.match(text, spelling.end):
-        return Verdict.BLAMED
-    verdict = verdict_on(clause, rules)
+        return Meaning.BLAMED
+    meaning = meaning_of(sentence, cues)
     # "4.5 r166509 - OK" tried a release branch, which bounds nothing on trunk.
-    if verdict in (Verdict.GOOD, Verdict.BAD) and RELEASE_BRANCH.search(clause.before):
-        return Verdict.NOTHING
-    return verdict
+    if meaning in (Meaning.GOOD, Meaning.BAD) and RELEASE_BRANCH.search(sentence.before):
+        return Meaning.NOTHING
+    return meaning
 
 
-def _opens_range(text: str, pair: list[Spelling], clause: Clause) -> bool:
+def _opens_range(text: str, pair: list[Spelling], sentence: RevisionSentence) -> bool:
     if len(pair) < 2 or pair[0].revision.is_same(pair[1].revision):
         return False
     if RANGE_GAP.fullmatch(text, pair[0].end, pair[1].start):
         return True
-    if clause.before.endswith("after") and UPPER_BOUND.match(clause.after):
+    if sentence.before.endswith("after") and UPPER_BOUND.match(sentence.after):
         return True
-    if clause.lead.endswith(("(", "[")) and INTERVAL_END.match(clause.tail):
+    if sentence.lead.endswith(("(", "[")) and INTERVAL_END.match(sentence.tail):
         return True
-    start = RANGE_START.search(clause.lead)
+    start = RANGE_START.search(sentence.lead)
     if start and start[0].startswith("from"):
-        return clause.after.startswith("to §")
-    return bool(start and RANGE_MIDDLE.match(clause.tail))
+        return sentence.after.startswith("to §")
+    return bool(start and RANGE_MIDDLE.match(sentence.tail))
 
 
 def _is_listed(text: str, previous: Spelling, spelling: Spelling) -> bool:
@@ -150,7 +156,7 @@ def _merged(readings: list[_Reading]) -> list[_Reading]:
     for reading in readings:
         for index, known in enumerate(merged):
             if known.revision.is_same(reading.revision):
-                strongest = min(known, reading, key=lambda either: either.verdict.value)
+                strongest = min(known, reading, key=lambda either: either.meaning.value)
                 merged[index] = replace(strongest, revision=known.revision.joined(reading.revision))
                 break
         else:
@@ -160,10 +166,10 @@ def _merged(readings: list[_Reading]) -> list[_Reading]:
 
 def _suspected_range(readings: list[_Reading]) -> tuple[_Reading | None, _Reading | None]:
     """The oldest revision seen to fail and the newest before it seen to work; both or neither."""
-    bad = min((each for each in readings if each.verdict is Verdict.BAD), key=_age, default=None)
+    bad = min((each for each in readings if each.meaning is Meaning.BAD), key=_age, default=None)
     if bad is None:
         return None, None
-    working = (each for each in readings if each.verdict is Verdict.GOOD)
+    working = (each for each in readings if each.meaning is Meaning.GOOD)
     older = (each for each in working if _age(each) < _age(bad) or not (_age(each) and _age(bad)))
     good = max(older, key=_age, default=None)
     return (good, bad) if good else (None, None)

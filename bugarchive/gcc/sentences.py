@@ -1,7 +1,7 @@
 """The words on either side of a revision, reduced so that short patterns can read them.
 
 "It started with the following commit:\\n\\ncommit 3a817a4" becomes "it started with" before the
-revision. Other revisions in the clause become `§`.
+revision. Other revisions in the sentence become `§`.
 """
 
 import re
@@ -53,8 +53,12 @@ ASIDE = re.compile(r"""(?:[\s:,)]|\([^()]*\)|"[^"]*"|(?:commit|change|patch)\b)*
 
 
 @dataclass(frozen=True, slots=True)
-class Clause:
-    """`lead` and `tail` are lower case, on one line; `before` and `after` also lack filler."""
+class RevisionSentence:
+    """The sentence that names a revision, cut in two at that revision.
+
+    `lead` and `tail` are lower case, on one line; `before` and `after` also lack filler.
+    `evidence` is the sentence as it is shown to people.
+    """
 
     lead: str
     before: str
@@ -63,14 +67,15 @@ class Clause:
     evidence: str
 
 
-def clause_around(text: str, spellings: list[Spelling], index: int) -> Clause:
+def sentence_around(text: str, spellings: list[Spelling], index: int) -> RevisionSentence:
+    """The sentence of `text` that holds the spelling at `index`."""
     spelling = spellings[index]
     left = max(0, spelling.start - REACH)
     resume = pasted_log_end(text, spelling)
     lead = _plain(_last_sentence(_masked(text, left, spelling.start, spellings[:index])))
     tail = _plain(_first_sentence(_masked(text, resume, resume + REACH, spellings[index + 1 :])))
     aside = ASIDE.match(tail)
-    return Clause(
+    return RevisionSentence(
         lead=lead,
         before=_without_filler(lead),
         after=tail[aside.end() :] if aside else tail,
@@ -86,6 +91,7 @@ def pasted_log_end(text: str, spelling: Spelling) -> int:
 
 
 def is_quoted(text: str, position: int) -> bool:
+    """Whether `position` is on a line that quotes an earlier comment."""
     return text.startswith((">", " >"), text.rfind("\n", 0, position) + 1)
 
 
