@@ -6,7 +6,7 @@ from datetime import datetime
 from textwrap import shorten
 
 from bugarchive.bugmail.notification import GCC_TRACKER, Field
-from bugarchive.fold.claims import Claim, PostedCommit, fold_revisions
+from bugarchive.fold.claims import Claim, NamedFix, PostedCommit, fold_revisions
 from bugarchive.fold.copies import ParsedMail
 from bugarchive.fold.crashes import CrashFact, fold_crashes
 from bugarchive.fold.history import History, fold_history
@@ -71,6 +71,7 @@ class FoldedBug:
     marked_branches: tuple[MarkedBranch, ...]
     claims: tuple[Claim, ...]
     commits: tuple[PostedCommit, ...]
+    named_fixes: tuple[NamedFix, ...]
     links: tuple[LinkClaim, ...]
     crashes: tuple[CrashFact, ...]
     history: History
@@ -88,6 +89,7 @@ def fold_bug(tracker: str, number: int, mails: Iterable[ParsedMail]) -> FoldedBu
         ),
         claims=revisions.claims,
         commits=revisions.commits,
+        named_fixes=revisions.named_fixes,
         links=fold_links(timeline, tracker, number),
         crashes=fold_crashes(timeline),
         history=fold_history(timeline, revisions),

@@ -1,30 +1,48 @@
-"""What one bug's mail claims about revisions, as it spelled them."""
+"""What one bug's mail claims about revisions, as it spelled them.
 
-import re
-from collections.abc import Iterable
+`fold_revisions` gives `RevisionFacts`, which holds the evidence in three forms:
+
+- `commits`: a `PostedCommit` for each commit that the hook posted on the bug, in order.
+- `named_fixes`: a `NamedFix` for each fix that only words name, such as "fixed by r14-5016".
+- `claims`: a `Claim` for each revision and role, as it stands after the last comment. Those with
+  `Role.CAUSED` are the culprits, and `only_exposed` marks one that woke a latent bug.
+
+A fix stands if it `is_fix` and is not `undone`. One bug's mail cannot show a revert that was posted
+only on another bug: look for the fix among the `reverts` of that bug's commits, on the same branch.
+"""
+
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
 
 from bugarchive.bugmail.notification import Field
-from bugarchive.fold.state import MAX_VALUE_LENGTH
+from bugarchive.fold.attributions import SUMMARY_ANCHOR as SUMMARY_ANCHOR
+from bugarchive.fold.attributions import StandingClaims
+from bugarchive.fold.ledger import Closure, CommitLedger, LedgerEntry, Reversal
+from bugarchive.fold.state import MAX_VALUE_LENGTH, is_open, items_of, resolution_of
 from bugarchive.fold.thread import ThreadComment
 from bugarchive.fold.timeline import Step, Timeline
 from bugarchive.gcc.blocks import Kind
+from bugarchive.gcc.changelogs import SourcePart, parts_at_fault
 from bugarchive.gcc.commits import CommitNotice, read_commit
-from bugarchive.gcc.revisions import Revision
-from bugarchive.gcc.roles import RevisionMention, Role, mentions_in_comment, mentions_in_summary
-
-SUMMARY_ANCHOR = ""
-
+from bugarchive.gcc.retractions import (
+    NO_RETRACTION,
+    branch_said,
+    read_retraction,
+    says_only_exposed,
+)
+from bugarchive.gcc.revisions import Revision, RevisionMap
+from bugarchive.gcc.roles import (
+    RevisionMention,
+    Role,
+    blames_another_bug,
+    mentions_in_comment,
+    mentions_in_summary,
+)
 
 # Git's shortest usual abbreviation. A shorter hash identifies nothing without its name.
 HASH_PREFIX_LENGTH = 7
-
-
-def hash_prefix(revision: Revision) -> str | None:
-    prefix = (revision.hash or "")[:HASH_PREFIX_LENGTH]
-    return prefix if len(prefix) == HASH_PREFIX_LENGTH else None
 
 
 class CommitRelation(StrEnum):
@@ -62,15 +80,32 @@ class NamedRevision:
 
 @dataclass(frozen=True, slots=True)
 class Claim(NamedRevision):
+    """A revision's role in a bug. One that was taken back is only MENTIONED.
+
+    `only_exposed` says of a culprit that it merely brought an older bug to light.
+    """
+
     role: Role
     evidence: str = ""
     bound: str | None = None
     tie: CommitRelation | None = None
+    only_exposed: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class PostedCommit(NamedRevision):
-    """A CVS commit has an empty `revision`."""
+    """A commit that the hook posted on a bug. A CVS commit has an empty `revision`.
+
+    `branch`: "trunk" in any version control system, a series such as "13", a development
+        branch's own name, or "" if the comment does not tell.
+    `is_fix`: it changes what is at fault, for this bug. That stays true once it is `undone`.
+    `undone`: its revert on its own branch. A re-landing is a new commit, and a new fix.
+    `undone_elsewhere`: its reverts on release branches that had inherited it from trunk.
+    `is_follow_up`: it came after the bug was closed for good, or is a backport of one that did.
+        A mere tidy-up is no fix; a repair of the fix is both.
+    `is_partial`: it says that it does not finish the job, or a part of it was reverted.
+    `reverts`: the commits, of any bug, that it wholly takes back on its branch.
+    """
 
     branch: str
     author_name: str
@@ -78,43 +113,77 @@ class PostedCommit(NamedRevision):
     subject: str
     is_fix: bool
     is_revert: bool
+    undone: Reversal | None = None
+    undone_elsewhere: tuple[Reversal, ...] = ()
+    is_follow_up: bool = False
+    is_partial: bool = False
+    picked_from: tuple[Revision, ...] = ()
+    reverts: tuple[Revision, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class NamedFix(NamedRevision):
+    """A fix that a comment or a commit's message names, and that was not posted on the bug.
+
+    `date` is the comment's, so the commit is older. `branch` is "" unless the sentence tells it.
+    A claim that was taken back is left out, while a fix that was reverted is here and `undone`.
+    """
+
+    branch: str
+    evidence: str
+    undone: Reversal | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class RevisionFacts:
-    """`culprits` holds, for each step of the timeline, what stood blamed after it."""
+    """A bug's claims and commits. `culprits` is what stood blamed after each step."""
 
     claims: tuple[Claim, ...]
     commits: tuple[PostedCommit, ...]
+    named_fixes: tuple[NamedFix, ...]
     culprits: tuple[tuple[Revision, ...], ...]
 
 
+def hash_prefix(revision: Revision) -> str | None:
+    prefix = (revision.hash or "")[:HASH_PREFIX_LENGTH]
+    return prefix if len(prefix) == HASH_PREFIX_LENGTH else None
+
+
 def fold_revisions(timeline: Timeline, number: int, *, is_gcc: bool) -> RevisionFacts:
-    reader = _Reader(number, need_hash=not is_gcc)
-    culprits = tuple(reader.read_step(step) for step in timeline.steps)
-    reader.read_summary(timeline.state.get(Field.SUMMARY, ""), None)
-    return RevisionFacts(reader.final_claims(), tuple(reader.commits), culprits)
+    """Reads a bug's summaries, comments and commits in order, and gives what stands at the end."""
+    state = timeline.state
+    summary = state.get(Field.SUMMARY, "")
+    at_fault = parts_at_fault(
+        state.get(Field.COMPONENT, ""), items_of(state, Field.KEYWORDS), summary
+    )
+    reader = _ClaimReader(number, CommitLedger(number, at_fault), need_hash=not is_gcc)
+    culprits = tuple(map(reader.read_step, timeline.steps, _closures(timeline)))
+    reader.read_summary(summary, None)
+    commits = tuple(map(_posted_commit, reader.ledger.entries))
+    return RevisionFacts(reader.final_claims(), commits, reader.named_fixes(), culprits)
 
 
-class _Reader:
-    def __init__(self, number: int, *, need_hash: bool) -> None:
+class _ClaimReader:
+    def __init__(self, number: int, ledger: CommitLedger, *, need_hash: bool) -> None:
         self.number = number
+        self.ledger = ledger
         self.need_hash = need_hash
         self.summary = ""
         self.in_summary: list[Claim] = []
         self.in_old_summaries: list[Claim] = []
         self.in_comments: list[Claim] = []
-        self.blamed_in_comments: list[Claim] = []
-        self.commits: list[PostedCommit] = []
+        self.standing = StandingClaims(number)
 
-    def read_step(self, step: Step) -> tuple[Revision, ...]:
+    def read_step(self, step: Step, closure: Closure | None) -> tuple[Revision, ...]:
         self.read_summary(step.after.get(Field.SUMMARY, self.summary), step.entry.date)
+        if resolution_of(step.before) == "FIXED" and is_open(step.after):
+            self.standing.reopen(" ".join(map(_prose, step.entry.comments)))
         for comment in step.entry.comments:
             if commit := _posted_in(comment):
-                self.read_commit(commit, comment)
+                self.read_commit(commit, comment, closure)
             else:
-                self.note(mentions_in_comment(comment.text, need_hash=self.need_hash), comment)
-        return tuple(dict.fromkeys(claim.revision for claim in self.standing_blames()))
+                self.read_words(comment)
+        return self.standing.culprits()
 
     def read_summary(self, summary: str, date: datetime | None) -> None:
         if summary == self.summary:
@@ -122,74 +191,161 @@ class _Reader:
         since = {claim.revision: claim.date for claim in self.in_summary}
         self.summary = summary
         self.in_old_summaries += self.in_summary
+        mentions = mentions_in_summary(summary, need_hash=self.need_hash)
         self.in_summary = [
             _claim(mention, SUMMARY_ANCHOR, since.get(mention.revision, date))
-            for mention in mentions_in_summary(summary, need_hash=self.need_hash)
+            for mention in mentions
         ]
+        self.standing.set_summary(mentions, date)
 
-    def note(self, mentions: Iterable[RevisionMention], comment: ThreadComment) -> None:
-        for mention in mentions:
-            if mention.role == Role.CAUSED and not self.can_be_culprit(mention):
-                mention = _merely_mentioned(mention)
-            claim = _claim(mention, comment.anchor, comment.date)
-            self.in_comments.append(claim)
-            if mention.role == Role.CAUSED:
-                self.blamed_in_comments.append(claim)
-            elif mention.is_cleared:
-                self.blamed_in_comments = [
-                    blame
-                    for blame in self.blamed_in_comments
-                    if not blame.revision.is_same(mention.revision)
-                ]
+    def read_words(self, comment: ThreadComment) -> None:
+        found = mentions_in_comment(comment.text, need_hash=self.need_hash, bug=self.number)
+        mentions = self.note(found, comment)
+        # Most comments come before there is anything to take back.
+        is_worth_reading = mentions or self.standing or self.ledger.entries
+        said = read_retraction(_prose(comment)) if is_worth_reading else NO_RETRACTION
+        for revert in said.reverts:
+            self.ledger.note_revert(revert, comment)
+        self.standing.read_comment(comment, mentions, said)
 
-    def can_be_culprit(self, mention: RevisionMention) -> bool:
-        """What a fix breaks is often told on the bug that it fixed, which is older than it."""
-        is_own_fix = any(c.is_fix and c.revision.is_same(mention.revision) for c in self.commits)
-        return not is_own_fix and not blames_another_bug(mention, self.number)
-
-    def read_commit(self, commit: CommitNotice, comment: ThreadComment) -> None:
+    def read_commit(
+        self, commit: CommitNotice, comment: ThreadComment, closure: Closure | None
+    ) -> None:
         # Another project's Subversion numbers are not GCC's.
         if self.need_hash and not (commit.revision and commit.revision.name):
             return
-        is_fix = commit.fixes(self.number)
-        subject = commit.subject[:MAX_VALUE_LENGTH]
-        self.commits.append(
-            PostedCommit(
-                revision=commit.revision or Revision(),
-                anchor=comment.anchor,
-                date=comment.date,
-                branch=commit.branch[:MAX_VALUE_LENGTH],
-                author_name=commit.author_name[:MAX_VALUE_LENGTH],
-                author_address=commit.author_address[:MAX_VALUE_LENGTH],
-                subject=subject,
-                is_fix=is_fix,
-                is_revert=bool(commit.reverts),
-            )
-        )
-        ties = [(commit.revision, CommitRelation.POSTED)] if commit.revision else []
-        ties += [(original, CommitRelation.PICKED) for original in commit.picked_from]
-        ties += [(undone, CommitRelation.REVERTED) for undone in commit.reverts]
-        for revision, tie in ties:
-            role = Role.FIXED if is_fix and tie == CommitRelation.POSTED else Role.MENTIONED
+        entry = self.ledger.add(commit, comment, closure, self.standing.role_of(commit.reverts))
+        for revision, tie in _ties(entry):
+            role = Role.FIXED if entry.is_fix and tie == CommitRelation.POSTED else Role.MENTIONED
             self.in_comments.append(Claim(revision, comment.anchor, comment.date, role, tie=tie))
-        # The culprit in a message that names this bug only in passing is another bug's.
-        self.note(commit.mentions if is_fix else map(_merely_mentioned, commit.mentions), comment)
+            if tie == CommitRelation.REVERTED:
+                reversal = Reversal(commit.branch, comment.anchor, comment.date, commit.revision)
+                self.standing.undo_fix(revision, reversal)
+        mentions = commit.mentions_for(self.number)
+        if entry.is_fix and commit.revert and not (entry.undoes or commit.revert.is_relanding):
+            mentions += [
+                RevisionMention(culprit, Role.CAUSED, commit.subject, is_implied=True)
+                for culprit in commit.reverts
+                if not self.ledger.entry_of(culprit)
+            ]
+        # A repair, a tidy-up or a revert of the fix tells the fix's story, and not the bug's.
+        is_test = commit.changes is SourcePart.NEW_TESTS
+        if entry.is_follow_up or not (entry.is_fix or is_test):
+            mentions = [m if m.role is Role.FIXED else _merely_mentioned(m) for m in mentions]
+        mentions = self.note(mentions, comment)
+        is_latent = entry.is_fix and says_only_exposed(commit.message)
+        self.standing.read_commit(comment, mentions, only_exposed=is_latent)
 
-    def standing_blames(self) -> list[Claim]:
-        by_summary = [claim for claim in self.in_summary if claim.role == Role.CAUSED]
-        return by_summary or self.blamed_in_comments
+    def note(
+        self, mentions: list[RevisionMention], comment: ThreadComment
+    ) -> list[RevisionMention]:
+        """Records the claims of a comment, and returns them with the roles that they can have."""
+        mentions = [
+            _merely_mentioned(each) if each.role == Role.CAUSED and self.is_innocent(each) else each
+            for each in mentions
+        ]
+        self.in_comments += [_claim(each, comment.anchor, comment.date) for each in mentions]
+        return mentions
+
+    def is_innocent(self, mention: RevisionMention) -> bool:
+        """What a fix breaks is often told on the bug that it fixed, which is older than it."""
+        return self.ledger.is_fix(mention.revision) or blames_another_bug(mention, self.number)
 
     def final_claims(self) -> tuple[Claim, ...]:
         """One claim for each spelling and role, with the earliest evidence."""
-        standing = set(self.standing_blames())
         claims: dict[tuple[object, ...], Claim] = {}
         outdated = [replace(claim, role=Role.MENTIONED) for claim in self.in_old_summaries]
+        undone = {entry.comment.anchor for entry in self.ledger.entries if entry.undone}
         for claim in (*self.in_summary, *self.in_comments, *outdated):
-            if claim.role == Role.CAUSED and claim not in standing:
+            if claim.role != Role.MENTIONED and not self.stands(claim, undone):
                 claim = replace(claim, role=Role.MENTIONED)
+            elif claim.role == Role.CAUSED and claim.revision in self.standing.exposers:
+                claim = replace(claim, only_exposed=True)
             place = claim.anchor if claim.tie or claim.bound else None
             claims.setdefault((claim.revision, claim.role, claim.bound, claim.tie, place), claim)
         return tuple(claims.values())
+
+    def stands(self, claim: Claim, undone_anchors: set[str]) -> bool:
+        if claim.tie:
+            return claim.anchor not in undone_anchors
+        if claim.role == Role.CAUSED:
+            return self.standing.blames_in_force().has(claim.revision, claim.anchor)
+        is_said = claim.anchor == SUMMARY_ANCHOR or self.standing.fixes.has(
+            claim.revision, claim.anchor
+        )
+        posted = self.ledger.entry_of(claim.revision)
+        return is_said and not (posted and posted.undone)
+
+    def named_fixes(self) -> tuple[NamedFix, ...]:
+        """Each once, by the first comment that still names it."""
+        fixes, seen = [], RevisionMap[None]()
+        for claim in (*self.in_summary, *self.in_comments):
+            revision = claim.revision
+            if claim.role != Role.FIXED or self.ledger.is_fix(revision) or revision in seen:
+                continue
+            stands = self.stands(claim, set())
+            undone = None if stands else self.standing.reversal_of(revision)
+            if not claim.tie and (stands or undone):
+                seen.add(revision, None)
+                branch = branch_said(claim.evidence)
+                fixes.append(
+                    NamedFix(revision, claim.anchor, claim.date, branch, claim.evidence, undone)
+                )
+        return tuple(fixes)
+
+
+def _closures(timeline: Timeline) -> Iterator[Closure | None]:
+    """For each step, whether the bug was closed as FIXED before it."""
+    steps = timeline.steps
+    last_open = max((i for i, step in enumerate(steps) if is_open(step.after)), default=-1)
+    since = None
+    for index, step in enumerate(steps):
+        if resolution_of(step.before) == "FIXED":
+            yield Closure(since, is_final=index > last_open)
+        else:
+            since = step.entry.date
+            yield None
+
+
+def _ties(entry: LedgerEntry) -> Iterator[tuple[Revision, CommitRelation]]:
+    commit = entry.commit
+    if commit.revision:
+        yield commit.revision, CommitRelation.POSTED
+    yield from ((original, CommitRelation.PICKED) for original in commit.picked_from)
+    # A revert on a branch may name the trunk commit, which still stands on trunk.
+    named = [fix.commit.revision for fix in entry.undoes if fix.commit.revision]
+    named += [original for fix in entry.undoes for original in fix.commit.picked_from]
+    for revision in commit.reverts:
+        if not any(map(revision.is_same, named)):
+            yield revision, CommitRelation.REVERTED
+    for fix in entry.undoes:
+        if fix.commit.revision and fix.commit.branch == commit.branch:
+            yield fix.commit.revision, CommitRelation.REVERTED
+
+
+def _posted_commit(entry: LedgerEntry) -> PostedCommit:
+    commit = entry.commit
+    return PostedCommit(
+        revision=commit.revision or Revision(),
+        anchor=entry.comment.anchor,
+        date=entry.comment.date,
+        branch=commit.branch[:MAX_VALUE_LENGTH],
+        author_name=commit.author_name[:MAX_VALUE_LENGTH],
+        author_address=commit.author_address[:MAX_VALUE_LENGTH],
+        subject=commit.subject[:MAX_VALUE_LENGTH],
+        is_fix=entry.is_fix,
+        is_revert=bool(commit.reverts or entry.undoes),
+        undone=entry.undone,
+        undone_elsewhere=tuple(entry.undone_elsewhere.values()),
+        is_follow_up=entry.is_follow_up,
+        is_partial=entry.is_partial,
+        picked_from=commit.picked_from,
+        reverts=tuple(each for each, tie in _ties(entry) if tie == CommitRelation.REVERTED),
+    )
+
+
+def _prose(comment: ThreadComment) -> str:
+    return "\n\n".join(text for kind, text in comment.block_texts() if kind == Kind.PROSE)
 
 
 def _posted_in(comment: ThreadComment) -> CommitNotice | None:
@@ -204,29 +360,3 @@ def _claim(mention: RevisionMention, anchor: str, date: datetime | None) -> Clai
 
 def _merely_mentioned(mention: RevisionMention) -> RevisionMention:
     return replace(mention, role=Role.MENTIONED)
-
-
-PR = r"(?:PR|bug)\ ?\#?(?:[\w+-]{1,25}/)?"
-HISTORY_OF_A_BUG = re.compile(
-    rf"""
-    \b (?: caus(?:ed|es) | introduce[ds] | trigger(?:ed|s) | expose[ds] | broke | led\ to )
-       \ {PR} (?P<harmed>[0-9]{{2,7}}) \b (?! ,?\ (?:and|as\ well\ as)\ this )  # R caused PR4242
-    | \b (?<!and\ ) {PR} (?P<begun>[0-9]{{2,7}})                           # PR4242 began with R
-       \ (?: started | starts | began | appeared | regressed | bisects )
-       \ (?: with | in | at | from | after | to ) \b
-    """,
-    re.VERBOSE | re.IGNORECASE,
-)
-
-
-def blames_another_bug(mention: RevisionMention, number: int) -> bool:
-    """True if the blame is gone once its sentence is read without the other bug's part."""
-
-    def unless_ours(history: re.Match[str]) -> str:
-        return history[0] if int(history["harmed"] or history["begun"]) == number else "."
-
-    rest = HISTORY_OF_A_BUG.sub(unless_ours, mention.evidence)
-    return rest != mention.evidence and not any(
-        other.role == Role.CAUSED and other.revision.is_same(mention.revision)
-        for other in mentions_in_comment(rest)
-    )

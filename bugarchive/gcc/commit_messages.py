@@ -1,69 +1,157 @@
-"""Whether a commit means to fix a bug. It is posted on every bug that its message names."""
+"""What a commit's message says of a bug: whether it is for it, and how much of the job it does.
+
+The hook posts a commit on every bug that its message names, for whatever reason.
+"""
 
 import re
 
-from bugarchive.gcc.references import find_bug_references
+from bugarchive.gcc.changelogs import SourcePart, changelog_entries, without_tags
+from bugarchive.gcc.cue_words import NOT
+from bugarchive.gcc.references import bug_numbers
+
+FLAGS = re.VERBOSE | re.IGNORECASE
 
 # A ChangeLog's own line for a bug: "PR c++/4242".
 BUG_LINE = re.compile(
     r"^[ \t]*(?:re )?(?:PR|Bug) ?[\w+/#-]{0,40}\d\b[^a-z\n]*(?:$|\bPR\b.*)", re.MULTILINE
 )
 FIX_CLAIM = re.compile(
-    r"\b(?:fix(?:es|ed|ing)?|resolves|closes)\b(?! for| in| by)[^.;]{0,80}", re.IGNORECASE
+    r"""(?<!not\s)(?<!n't\s)(?<!while\s)(?<!when\s)(?<!the\s)(?<!my\s)(?<!order\sto\s)(?<!\sI\s)
+        \b(?:fix(?:es|ed|ing)?|resolves|closes)\b(?!\s(?:for|in|by|of)\b)
+        (?:(?!\b(?:but|not|unlike|while|like|by)\b)[^.;]){0,80}""",
+    FLAGS,
+)
+# "noticed while looking at PR4242", "see also PR4242", "PR4242 is a different problem"
+IN_PASSING = re.compile(
+    rf"""\b(?: (?:while|when|whilst|during)\s(?:\w+\s){{0,2}}(?:\w+ing|work|analysis)
+             | see(?:\salso)? | cf\.? | (?:un)?related(?:\sto)? | similar\sto | unlike
+             | found | noticed | spotted | {NOT}\s(?:yet\s)?(?:fix|address|help|solve|affect)\w* )
+         :?\s(?:[^\s.;]{{1,20}}\s){{0,4}}? (?:PR|bug)\s?[\w+/\#-]{{1,40}}
+       | \b(?:PR|bug)\s?[\w+/\#-]{{1,40}},?\s(?:which\s)?
+         (?:is\s(?:a\s)?(?:different|separate|unrelated|not|still)|remains|needs\smore)""",
+    FLAGS,
+)
+# Subversion's commits became "re PR c++/4242 (the bug's summary)" in git.
+COPIED_SUMMARY = re.compile(r"re PR \S+ \(")
+# "(1/3)", but not "[3/3]"
+NTH_OF = re.compile(r"(?:[\[(]|\b(?:part|patch|step) )(\d\d?)(?:/| of )(\d\d?|n)\b", re.IGNORECASE)
+PARTIAL_TITLE = re.compile(
+    r"""\b(?: (?:part|step)\s(?:1|one|i)\b
+            | (?:first|initial)\s(?:step|part|half)\b(?!\sof\s(?:an?|the)\s(?!fix))
+            | prepar(?:e\sfor|ations?|atory) | groundwork | prerequisite
+            | (?:start|begin)\s(?:to\s)?fix\w* )""",
+    FLAGS,
+)
+THE_BUG = r"""(?: (?:the|this)\s(?:(?:original|full|whole|entire|second|other|main|unreduced|real
+                    |underlying|reporter's|remaining)\s){0,2}
+                  (?:PR|bug|test\s?case|test|ICE|regression|problem|issue|report|crash)s?\b
+                | PR\s?[\w+/-]{0,30}\d | all\s(?:of\s)?(?:the\s)?(?:test\s?)?cases | everything )"""
+PARTIAL = re.compile(
+    rf"""\b(?: partial\s(?:fix|solution) | part(?:ial)?ly\s(?:fix|address|(?:re)?solve)
+         | (?:this|it)\s(?:\w+\s)?is\s(?:(?:only|just)\s)?(?:an?|the)\s
+           (?:first\s(?:step|part|half)|step\stowards?|prerequisite|preparat\w+|stop-?gap|start\b)
+         | as\sa\sfirst\sstep | first\sstep\s(?:to|in)
+         | (?<!be\s)(?:not|n't)\sa\s(?:complete|full)\sfix
+         | (?:fix|address|solve)\w*\s(?:only\s)?(?:the\sfirst\s|one\s|a\s)?(?:part|half|some)\sof
+           \s{THE_BUG}
+         | only\s(?:fix|address|solve)es\s(?:the\sfirst|one|part|half|some|the\sreduced)
+         | (?:fix|address)es\sonly
+         | (?:this|it|but)\s(?:(?:patch|change|commit|alone|still|it|this)\s){{0,2}}
+           (?:does\s?|will\s|is\s?)?{NOT}\s(?:(?:yet|fully|completely|enough|sufficient|to)\s){{0,3}}
+           (?:fix|solve|resolve|address|close)\s{THE_BUG}
+         | (?m:^)does\s?n[o']t\s(?:yet\s|fully\s)?fix\s{THE_BUG}
+         | (?:original|full|unreduced|reporter's)\s(?:\w+\s){{1,2}}
+           (?:still\s(?:fail|ICE|crash)\w*|is\s(?:still\s)?not\s(?:yet\s)?fixed)(?!\s(?:because|after))
+         | more\s(?:work|patches|changes)
+           \s(?:(?:is|are)\s(?:still\s)?(?:needed|required)|to\s(?:come|follow))
+         | the\srest\s(?:will\s(?:follow|come)|is\sstill\sto\scome)
+         | (?:leav|keep)\w*\sthe\s(?:PR|bug)\sopen )""",
+    FLAGS,
+)
+PARTIAL_HINT = re.compile(
+    r"part|first|step|prereq|prepar|stop|start|only|half|some of|not |n't|still|more |rest|open"
+)
+NO_CHANGE = re.compile(
+    r"""\b(?: no\s(?:(?:functional|behaviou?r(?:al)?|user-visible|semantic)\schanges?
+                    |changes?\s(?:in|of|to)\s(?:behaviou?r|functionality|(?:the\s)?generated\scode))
+            | (?-i:NFCI?) | non-?functional\schange | purely\scosmetic
+            | (?:not|n't)\s(?:change|affect)\s(?:the\s|any\s)?behaviou?r
+            | behaviou?r\sis\s(?:unchanged|the\ssame) )\b""",
+    FLAGS,
+)
+# "cleanup" is also what C++ runs at the end of a scope, so it must open the subject or end it.
+TIDYING = re.compile(
+    r"""^(?:(?:minor|small|some|further|trivial|code|a|slightly)\s)*
+         (?: simplif\w+ | clean\w*[\s-]?ups?\b | tid(?:y|ies) | refactor\w* | renam\w+ | reformat
+           | re-?indent | factor\sout | reorgani[sz]e | restructure | streamline | moderni[sz]e
+           | de-?duplicate | consolidate | constify | polish | cosmetic | style | formatting
+           | (?:use|add|introduce|extract)\s(?:an?\s|the\s)?(?:\S+\s)?helper
+           | move\s.{1,60}\sto\s(?:its\sown|a\s(?:separate|new|helper))
+           | (?:remove|drop|delete)\s(?:\S+\s){0,2}?
+             (?:(?:now-)?(?:unused|redundant|unneeded|unnecessary)|dead|obsolete|leftover|duplicate)
+           | fix\s(?:up\s)?(?:the\s)?(?:formatting|style|spelling|coding\sstyle) )
+       | \b(?:clean-?ups?|tidy-?ups?|refactoring|simplification)(?:\s[\[(].{0,40})?\.?$""",
+    FLAGS,
+)
+JUST_TIDYING = re.compile(
+    r"""(?:^|\b(?:just|only|merely|purely|this\sis)\s) (?:an?\s)? (?:(?:small|minor|pure)\s)?
+        (?:clean-?up|tidy-?up|refactoring|simplification)(?:\s(?:of|only)\b|\.)""",
+    FLAGS | re.MULTILINE,
+)
+STILL_WRONG = re.compile(
+    r"\b(?:still (?:ICE|crash|fail)|ICEs?\b|crash|miscompil|wrong[ -]code|missed a)", re.IGNORECASE
 )
 
-REVERT_SUBJECT = re.compile(
-    r"(?:[\w+/ -]{1,30}: )?(?:partially )?(?:revert|back out|undo)", re.IGNORECASE
-)
-REAPPLIED = re.compile(r'Revert "Revert "')
-# The bugs of the commit that is taken back: in its quoted subject, after "the fix for", or in
-# its ChangeLog entry, which is repeated under "Revert:".
-REVERTED_PART = re.compile(
-    r"""^Revert[ ]".*"
-      | \b(?:revert\w*|back\sout)\s(?:\w+\s){0,3}(?:fix|patch|changes?)\sfor\s[^\n.]{0,40}
-      | \brevert\w*\sPR\s?[\w+/-]+
-      | ^[ \t]*Revert(?:ed)?(?:[ ]r\d+)?:?[ \t]*\n (?s:.*)""",
-    re.VERBOSE | re.MULTILINE | re.IGNORECASE,
-)
 
-ENTRY = re.compile(r"^[ \t]*\* ([^\s:]+)(.*(?:\n[ \t]*New\b.*)?)", re.MULTILINE)
-TEST_FILE = re.compile(r"\.(?:dg|target|old-deja|test)\b|torture|c-c\+\+-common|testsuite/")
-NEW_FILE = re.compile(r"\b(?:new|likewise|ditto|same)\b", re.IGNORECASE)
-ADDS_TEST = re.compile(
-    r"\b(?:add(?:s|ed|ing)?|new)\b(?: \S+){0,3} test(?:s|cases?)?\b", re.IGNORECASE
-)
-XFAILS = re.compile(r"(?<!remove )(?<!drop )(?<!un-)\bxfail", re.IGNORECASE)
-
-
-def means_to_fix(subject: str, message: str, bug_number: int) -> bool:
-    if only_tests(subject, message) and f"testsuite/{bug_number}" not in message:
-        return False
-    if not REAPPLIED.match(subject) and (reverted := REVERTED_PART.findall(message)):
-        if bug_number in _bugs("\n".join(reverted)):
-            return False
-        message = REVERTED_PART.sub("", message)
-    if REVERT_SUBJECT.match(subject) and bug_number in _bugs(message):
+def is_for_bug(message: str, number: int) -> bool:
+    """Whether a message declares this bug or claims to fix it, and does not just name it."""
+    title = bug_numbers(title_of(message))
+    if number in title:
         return True
-    declared = _bugs("\n".join([message.partition("\n")[0], *BUG_LINE.findall(message)]))
-    if not declared:
-        return not REVERT_SUBJECT.match(subject)
-    return bug_number in declared | _bugs("\n".join(FIX_CLAIM.findall(message)))
+    if _is_in(FIX_CLAIM, message, number):
+        return True
+    listed = bug_numbers("\n".join(BUG_LINE.findall(message)))
+    if number in listed:
+        return not (title and _is_in(IN_PASSING, message, number))
+    return not (title or listed or _is_in(IN_PASSING, message, number))
 
 
-def only_tests(subject: str, message: str) -> bool:
-    """A commit that adds a test or expects a failure. One that mends a test is a fix."""
-    entries = ENTRY.findall(message)
-    if not all(TEST_FILE.search(path) for path, _ in entries):
-        return False
-    if ADDS_TEST.search(subject) or XFAILS.search(subject):
-        return bool(entries) or not FIX_CLAIM.match(subject.rpartition(": ")[2])
-    says_fix = FIX_CLAIM.search(subject)
-    return (
-        bool(entries)
-        and not says_fix
-        and all(NEW_FILE.search(note) or XFAILS.search(note) for _, note in entries)
+def title_of(message: str) -> str:
+    """The first line of a message, which git calls its subject."""
+    return message.partition("\n")[0]
+
+
+def says_partial(subject: str, message: str) -> bool:
+    """Whether a message says that its commit does not finish the job."""
+    if not COPIED_SUMMARY.match(subject):
+        if nth := NTH_OF.search(subject):
+            return nth[2].lower() == "n" or int(nth[1]) < int(nth[2])
+        if PARTIAL_TITLE.search(subject):
+            return True
+    lower = message.lower()
+    return bool(PARTIAL_HINT.search(lower) and PARTIAL.search(" ".join(lower.split())))
+
+
+def says_no_change(message: str) -> bool:
+    """Whether a message says that the compiler behaves as before."""
+    lower = message.lower()
+    has_hint = any(
+        word in lower for word in ("functional", "behavio", "nfc", "cosmetic", "no chan")
     )
+    return has_hint and bool(NO_CHANGE.search(message))
 
 
-def _bugs(text: str) -> set[int]:
-    return {reference.number for reference in find_bug_references(text)}
+def reads_as_tidying(subject: str, message: str) -> bool:
+    """Whether a message speaks only of tidying. A bug's first fix may well read so too."""
+    if says_no_change(message):
+        return True
+    if STILL_WRONG.search(message.partition("\n")[2] if COPIED_SUMMARY.match(subject) else message):
+        return False
+    if TIDYING.search(without_tags(subject)) and message.startswith(subject):
+        return True
+    notes = [e.note for e in changelog_entries(message) if e.part is SourcePart.COMPILER]
+    return bool(JUST_TIDYING.search(message) or (notes and all(map(TIDYING.search, notes))))
+
+
+def _is_in(pattern: re.Pattern[str], message: str, number: int) -> bool:
+    return number in bug_numbers("\n".join(pattern.findall(message)))

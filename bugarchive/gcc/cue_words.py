@@ -50,6 +50,20 @@ GONE = (
     rf"|(?:{NOT}|unable to)(?: be)? reproduc\w+(?: it| this)?(?= {SINCE})"
     rf"|(?:{HARM}|it|this) (?:is|was|seems)(?: to be)? gone)"
 )
+FROM_THEN_ON = r"(?:(?:ever )?since|after|as of|starting (?:with|from|at))"
+# "I can't trigger this since R" names a fix, where "we can't vectorize this since R" blames.
+STAYS_AWAY = (
+    rf"(?:(?:{NOT}|unable to|no longer|fail to)(?: (?:been|be|able|to|longer))*"
+    r" (?:reproduc\w+|repro|trigger\w*|provoke|ice[sd]?|crash\w*|segfault\w*|fail(?:s|ed|ing)?"
+    rf"|happen\w*|occur\w*|(?:seen?|hit|get|observe)(?= (?:it|this|the {HARM})))"
+    rf"(?: (?:it|this|that)| (?:the|this|that){words(1)} (?:{HARM}|miscompil\w+))?"
+    r"(?: any ?(?:more|longer))?"
+    rf"|no (?:more )?(?:ices?|crash(?:es)?|failures?)|{HARM}(?: has been|'s)? gone"
+    r"|(?:it's|has been|appears|looks)(?: to be)? gone"
+    r"|(?<!not )(?<!n't )(?:(?:compiles|builds|runs|works) (?:fine|ok|okay|cleanly|correctly)"
+    r"|(?:has been|is) (?:working|passing|fine|ok)|has (?:worked|passed)"
+    r"|correctly (?:accept|reject|diagnos|compil|handl)\w+(?: it| this)?))"
+)
 MENDED = (
     r"(?:fixed|(?:re)?solved|cured|corrected|repaired|(?:bootstrap|build) (?:is |was )?restored)"
 )

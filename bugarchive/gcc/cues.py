@@ -19,6 +19,7 @@ from bugarchive.gcc.cue_words import (
     DID_WELL,
     DOUBT,
     FAILS,
+    FROM_THEN_ON,
     GONE,
     HARMS,
     HEDGE,
@@ -27,6 +28,7 @@ from bugarchive.gcc.cue_words import (
     PREPOSITION,
     SINCE,
     STARTED,
+    STAYS_AWAY,
     SUBJECT,
     THIS_BUG,
     WHERE,
@@ -37,11 +39,16 @@ from bugarchive.gcc.sentences import RevisionSentence
 
 
 class Meaning(Enum):
-    """What a sentence says of a revision, strongest first. GOOD and BAD are results of a trial."""
+    """What a sentence says of a revision, strongest first.
+
+    IMPLICATED is a commit whose doings a fix recounts. GOOD and BAD are results of a trial.
+    """
 
     BLAMED = auto()
     CLEARED = auto()
+    NO_FIX = auto()
     FIXED = auto()
+    IMPLICATED = auto()
     GOOD = auto()
     BAD = auto()
     NOTHING = auto()
@@ -66,7 +73,7 @@ class Cue:
         return not self.before or bool(_ending(self.before).search(before))
 
 
-BLAMED, CLEARED, FIXED, GOOD, BAD, NOTHING = Meaning
+BLAMED, CLEARED, NO_FIX, FIXED, IMPLICATED, GOOD, BAD, NOTHING = Meaning
 
 SAME_CLAUSE = r"(?:(?! but )[^,;])*"
 
@@ -144,7 +151,9 @@ DENIALS = (
     ),
 )
 NO_CHANGE = (
-    Cue(NOTHING, rf"(?:{NOT}|partial(?:ly)?|partly){words(2)} {MENDED}{words(3)}"),
+    Cue(NO_FIX, rf"(?:{NOT}|partial(?:ly)?|partly){words(2)} {MENDED}{words(3)}"),
+    Cue(NO_FIX, after=rf"{AUXILIARY}(?:(?:does|did) )?{NOT} (?:\w+ly )?(?:fix|help|cure|the fix)"),
+    Cue(NO_FIX, rf"still {FAILS}{words(3)} (?:after|despite)"),
     Cue(
         NOTHING,
         r"(?:still|persists?|remains?|unchanged|continues? to)\b[^,;]* after|since at least",
@@ -156,7 +165,7 @@ NO_CHANGE = (
     Cue(NOTHING, "since", r"or (?:earlier|before)|at least"),
     # A bug that went latent is not fixed.
     Cue(NOTHING, after=r"(?!but|and|.*revert)(?:\S+ ){0,5}(?:is|go|it) latent$"),
-    Cue(NOTHING, rf"(?:compiles|builds|runs) {WORKS} {SINCE}"),
+    Cue(NOTHING, rf"(?:compiles|builds|runs) {WORKS} after"),
     Cue(
         NOTHING,
         r"(?:(?:went|gone|goes|became|made|become|is|been)(?: it)? latent|hidden|masked"
@@ -198,6 +207,8 @@ FIXES = (
         rf" (?:with|in|from|{SINCE})",
     ),
     Cue(FIXED, rf"{SUBJECT}(?:now )?(?:works|passes|compiles)(?: fine)?{WHERE} {SINCE}"),
+    Cue(FIXED, rf"(?:{STAYS_AWAY}|{GONE}(?: it| this)?){WHERE} {FROM_THEN_ON}"),
+    Cue(FIXED, FROM_THEN_ON, rf"(?:on(?:wards?)?,? )?(?:\S+ ){{0,3}}(?:{STAYS_AWAY}|{GONE})"),
     Cue(
         FIXED,
         rf"(?:^|^patch |fix (?:was |is )?)(?:committed|pushed|backported){words(5)} (?:as|in)",

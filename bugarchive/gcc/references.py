@@ -55,3 +55,8 @@ def find_bug_references(text: str) -> list[BugReference]:
         found += LINK.finditer(text)
     found.sort(key=re.Match.start)
     return [BugReference(int(match[1]), *match.span()) for match in found]
+
+
+def bug_numbers(text: str) -> set[int]:
+    """The numbers of the bugs that a text names."""
+    return {reference.number for reference in find_bug_references(text)}

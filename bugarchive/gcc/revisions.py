@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Generic, TypeVar
 
 # How far to look on either side of a candidate.
 REACH = 60
@@ -38,7 +39,8 @@ OPERAND_AFTER = re.compile(r"\((?:%?r\d+|sp)\)|[+*]\w|\}")
 # "fixed on trunk by my", "bisection points to", "the culprit is".
 CUE_BEFORE = r"""
     \b(?: commits?(?:\s(?:id|hash|range))? | rev(?:ision)?s?\.? | since | after | between
-        | revert(?:s|ing|ed)? | culprit(?:\s(?:is|was))? | due\sto | because\sof | fallout\sfrom
+        | revert(?:s|ing|ed)? | back(?:s|ed|ing)?\sout
+        | culprit(?:\s(?:is|was))? | due\sto | because\sof | fallout\sfrom
         | (?: start | beg[ia]n | regress | introduc | fix | caus | brok | expos | trigger | bisect
             | resolv | (?:dis)?appear | went\saway ) \w*
           (?: \s(?: it | this | down | on | for | the | trunk | master | gcc | [\d.]+ | points?
@@ -105,6 +107,9 @@ PASTED_LOG = re.compile(r"[:.]?\s*\n\s*commit ")
 AUTHOR_LINE = re.compile(r"[^\n]{0,80}\n\s{0,9}Author:")
 SHORT_GAP = re.compile(r"[\s:,(]{1,12}(?:commit )?")
 LONGEST_GAP = 24
+SHORTEST_HASH = 6
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,6 +124,13 @@ class Revision:
     def label(self) -> str:
         """The name to show: rN-M, else the Subversion number, else the hash."""
         return self.name or (f"r{self.svn}" if self.svn else f"g:{self.hash}")
+
+    @property
+    def age(self) -> tuple[int, ...]:
+        """A sort key for commits on trunk. Empty for a bare hash, whose age is unknown."""
+        if self.name:
+            return tuple(int(part) for part in self.name[1:].split("-"))
+        return (0, self.svn) if self.svn else ()
 
     def is_same(self, other: "Revision") -> bool:
         """Whether the two share a name. Hashes are abbreviated to any length."""
@@ -141,6 +153,50 @@ class Spelling:
     revision: Revision
     start: int
     end: int
+
+
+class RevisionMap(Generic[T]):
+    """Values filed under revisions, and found in constant time by any spelling of them."""
+
+    def __init__(self) -> None:
+        self._filed: dict[str | int, dict[Revision, list[T]]] = {}
+
+    def add(self, revision: Revision, value: T) -> None:
+        lists = [self._filed.setdefault(key, {}) for key in self._keys(revision)]
+        if lists:
+            values = lists[0].get(revision, [])
+            values.append(value)
+            for spellings in lists:
+                spellings[revision] = values
+
+    def __contains__(self, revision: Revision) -> bool:
+        return bool(self._like(revision))
+
+    def spellings(self, revision: Revision) -> list[Revision]:
+        return list(self._like(revision))
+
+    def get(self, revision: Revision) -> list[T]:
+        return [value for values in self._like(revision).values() for value in values]
+
+    def pop(self, revision: Revision) -> list[T]:
+        found = self._like(revision)
+        for spelling in found:
+            for key in self._keys(spelling):
+                del self._filed[key][spelling]
+        return [value for values in found.values() for value in values]
+
+    def _like(self, revision: Revision) -> dict[Revision, list[T]]:
+        return {
+            spelling: values
+            for key in self._keys(revision)
+            for spelling, values in self._filed.get(key, {}).items()
+            if spelling.is_same(revision)
+        }
+
+    @staticmethod
+    def _keys(revision: Revision) -> list[str | int]:
+        keys = (revision.name, (revision.hash or "")[:SHORTEST_HASH], revision.svn)
+        return [key for key in keys if key]
 
 
 def find_revisions(text: str, *, need_hash: bool = False) -> list[Spelling]:

@@ -27,6 +27,17 @@ NO_SUSPICION = re.compile(r"\b(?:fixed|went away|disappeared|improv\w+|diff|diff
 BISECT_LABEL = re.compile(r" \([^()\n]{0,60}bisect/bad")
 SUBVERSION_TRAILER = re.compile(r"(?:From-SVN: |git-svn-id: \S+/)$")
 RELEASE_BRANCH = re.compile(r"(?:\d[._]\d+|branch)$")
+PR = r"(?:PR|bug)\ ?\#?(?:[\w+-]{1,25}/)?"
+HISTORY_OF_A_BUG = re.compile(
+    rf"""
+    \b (?: caus(?:ed|es) | introduce[ds] | trigger(?:ed|s) | expose[ds] | broke | led\ to )
+       \ {PR} (?P<harmed>[0-9]{{2,7}}) \b (?! ,?\ (?:and|as\ well\ as)\ this )  # R caused PR4242
+    | \b (?<!and\ ) {PR} (?P<begun>[0-9]{{2,7}})                           # PR4242 began with R
+       \ (?: started | starts | began | appeared | regressed | bisects )
+       \ (?: with | in | at | from | after | to ) \b
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
 
 
 class Role(StrEnum):
@@ -41,7 +52,8 @@ class Role(StrEnum):
 class RevisionMention:
     """A revision that a text names, with its role and the sentence that gives it.
 
-    `bound` marks an end of a suspected range; `is_cleared` is for "not caused by R".
+    `bound` marks an end of a suspected range; `is_cleared` is for "not caused by R" and
+    `is_no_fix` for "not fixed by R". `is_implied` marks a blame that a fix's message only suggests.
     """
 
     revision: Revision
@@ -49,6 +61,8 @@ class RevisionMention:
     evidence: str
     bound: Literal["good", "bad"] | None = None
     is_cleared: bool = False
+    is_no_fix: bool = False
+    is_implied: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,23 +72,32 @@ class _Reading:
     evidence: str
 
 
-def mentions_in_comment(text: str, *, need_hash: bool = False) -> list[RevisionMention]:
+def mentions_in_comment(
+    text: str, *, need_hash: bool = False, bug: int | None = None
+) -> list[RevisionMention]:
     """One mention for each revision, in order of first appearance, with its strongest role."""
-    return _mentions(text, COMMENT_CUES, need_hash)
+    return find_mentions(text, COMMENT_CUES, need_hash=need_hash, bug=bug)
 
 
 def mentions_in_summary(summary: str, *, need_hash: bool = False) -> list[RevisionMention]:
     """The same for a bug's summary, where weaker words blame."""
-    return _mentions(summary, SUMMARY_CUES, need_hash)
+    return find_mentions(summary, SUMMARY_CUES, need_hash=need_hash)
 
 
-def _mentions(text: str, cues: tuple[Cue, ...], need_hash: bool) -> list[RevisionMention]:
+def find_mentions(
+    text: str, cues: tuple[Cue, ...], *, need_hash: bool = False, bug: int | None = None
+) -> list[RevisionMention]:
+    """The mentions in a text, read by `cues`. With `bug`, that bug's number reads as "this"."""
     spellings = find_revisions(text, need_hash=need_hash)[:MOST_SPELLINGS]
     if not spellings:
         return []
-    readings = _merged(_readings(text, spellings, cues))
+    readings = _merged(_readings(text, spellings, cues, bug))
     good, bad = _suspected_range(readings)
-    roles = {Meaning.BLAMED: Role.CAUSED, Meaning.FIXED: Role.FIXED}
+    roles = {
+        Meaning.BLAMED: Role.CAUSED,
+        Meaning.IMPLICATED: Role.CAUSED,
+        Meaning.FIXED: Role.FIXED,
+    }
     return [
         RevisionMention(
             reading.revision,
@@ -82,17 +105,36 @@ def _mentions(text: str, cues: tuple[Cue, ...], need_hash: bool) -> list[Revisio
             reading.evidence,
             bound="good" if reading is good else "bad" if reading is bad else None,
             is_cleared=reading.meaning is Meaning.CLEARED,
+            is_no_fix=reading.meaning is Meaning.NO_FIX,
+            is_implied=reading.meaning is Meaning.IMPLICATED,
         )
         for reading in readings
     ]
 
 
-def _readings(text: str, spellings: list[Spelling], cues: tuple[Cue, ...]) -> list[_Reading]:
+def blames_another_bug(mention: RevisionMention, number: int) -> bool:
+    """Whether a blame is another bug's: it is gone once that bug's part of the sentence is."""
+
+    def unless_ours(history: re.Match[str]) -> str:
+        return history[0] if int(history["harmed"] or history["begun"]) == number else "."
+
+    rest = HISTORY_OF_A_BUG.sub(unless_ours, mention.evidence)
+    if mention.is_implied:
+        return rest != mention.evidence
+    return rest != mention.evidence and not any(
+        other.role == Role.CAUSED and other.revision.is_same(mention.revision)
+        for other in mentions_in_comment(rest)
+    )
+
+
+def _readings(
+    text: str, spellings: list[Spelling], cues: tuple[Cue, ...], bug: int | None
+) -> list[_Reading]:
     readings: list[_Reading] = []
     log_owner, log_end = 0, 0
     is_range_end = False
     for index, spelling in enumerate(spellings):
-        sentence = sentence_around(text, spellings, index)
+        sentence = sentence_around(text, spellings, index, bug)
         revision = spelling.revision
         meaning: Meaning | None
         if is_quoted(text, spelling.start):
@@ -176,7 +218,4 @@ def _suspected_range(readings: list[_Reading]) -> tuple[_Reading | None, _Readin
 
 
 def _age(reading: _Reading) -> tuple[int, ...]:
-    """Empty for a bare hash, whose age is unknown."""
-    if name := reading.revision.name:
-        return tuple(int(part) for part in name[1:].split("-"))
-    return (0, reading.revision.svn) if reading.revision.svn else ()
+    return reading.revision.age

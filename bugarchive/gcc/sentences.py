@@ -48,6 +48,8 @@ FILLER = re.compile(
             | (?<=after\s)mine | (?<=since\s)trunk )$""",
     re.VERBOSE,
 )
+# "PR c++/4242", unless it says which commit is meant: "the fix for PR4242".
+BUG = re.compile(r"(?<!for )(?<!of )\b(?:pr|bug) ?(?:[\w+-]{1,25}/)?(\d{2,7})\b")
 # A commit's subject or date in brackets or quotes, straight after it.
 ASIDE = re.compile(r"""(?:[\s:,)]|\([^()]*\)|"[^"]*"|(?:commit|change|patch)\b)*+""")
 
@@ -67,13 +69,17 @@ class RevisionSentence:
     evidence: str
 
 
-def sentence_around(text: str, spellings: list[Spelling], index: int) -> RevisionSentence:
+def sentence_around(
+    text: str, spellings: list[Spelling], index: int, bug: int | None = None
+) -> RevisionSentence:
     """The sentence of `text` that holds the spelling at `index`."""
     spelling = spellings[index]
     left = max(0, spelling.start - REACH)
     resume = pasted_log_end(text, spelling)
     lead = _plain(_last_sentence(_masked(text, left, spelling.start, spellings[:index])))
     tail = _plain(_first_sentence(_masked(text, resume, resume + REACH, spellings[index + 1 :])))
+    if bug is not None and str(bug) in lead + tail:
+        lead, tail = _as_this(lead, bug), _as_this(tail, bug)
     aside = ASIDE.match(tail)
     return RevisionSentence(
         lead=lead,
@@ -93,6 +99,10 @@ def pasted_log_end(text: str, spelling: Spelling) -> int:
 def is_quoted(text: str, position: int) -> bool:
     """Whether `position` is on a line that quotes an earlier comment."""
     return text.startswith((">", " >"), text.rfind("\n", 0, position) + 1)
+
+
+def _as_this(words: str, bug: int) -> str:
+    return BUG.sub(lambda named: "this" if int(named[1]) == bug else named[0], words)
 
 
 def _without_filler(lead: str) -> str:

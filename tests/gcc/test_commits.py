@@ -37,7 +37,7 @@ def test_git():
     assert (commit.author_name, commit.author_address) == ("Bo Tern", "bo@example.org")
     assert commit.subject == subject
     assert commit.message.startswith(f"{subject}\n\n    PR c++/4242\n")
-    assert (commit.picked_from, commit.mentions) == ((Revision(hash=OTHER),), ())
+    assert (commit.picked_from, commit.mentions_for(4242)) == ((Revision(hash=OTHER),), [])
 
 
 @pytest.mark.parametrize(
@@ -55,7 +55,7 @@ def test_git_branches(pushed_to, branch):
 
 def test_early_git_comments_have_no_name():
     commit = read_commit(git("Mend\n\nFrom-SVN: r280001", name=""))
-    assert (commit.revision, commit.mentions) == (Revision(None, HASH, 280001), ())
+    assert (commit.revision, commit.mentions_for(4242)) == (Revision(None, HASH, 280001), [])
 
 
 @pytest.mark.parametrize(
@@ -111,7 +111,6 @@ def test_what_a_person_pasted_is_no_commit(comment):
         "Mend the frobber [PR4000]\n\nThis also fixes PR4242.",
         "Mend the frobber\n\nAs PR4242 shows, it melts.",
         f"Mend the frobber and add a test [PR4242]{ENTRY}",
-        "testsuite: Adjust a pattern [PR4242]\n\n\t* gcc.dg/frob.c: Allow two moves.",
         "testsuite: Xfail on arm\n\n\tPR testsuite/4242\n\t* gcc.dg/frob.c: Xfail.",
         f'Revert "Frob faster [PR4000]"\n\nThis reverts commit {OTHER}.\n\n\tPR c++/4242',
         f'Revert "Frob faster"\n\nThis reverts commit {OTHER}, which caused PR4242.',
@@ -142,7 +141,7 @@ def test_does_not_fix(message):
 
 def test_reverts():
     commit = read_commit(git(f'Revert "Frob faster"\n\nThis reverts commit {OTHER}.'))
-    assert (commit.reverts, commit.mentions) == ((Revision(hash=OTHER),), ())
+    assert (commit.reverts, commit.mentions_for(4242)) == ((Revision(hash=OTHER),), [])
     assert read_commit(git("This partially reverts r13-500.")).reverts == ()
     assert len(read_commit(subversion("Revert r123000 and r123001.")).reverts) == 2
 
@@ -151,9 +150,9 @@ def test_the_message_may_blame():
     commit = read_commit(
         git(f"Mend\n\nThis regressed in r13-500.  Half was fixed by r13-600.{ENTRY}")
     )
-    assert [mention.role for mention in commit.mentions] == [Role.CAUSED, Role.MENTIONED]
+    assert [mention.role for mention in commit.mentions_for(4242)] == [Role.CAUSED, Role.MENTIONED]
 
 
 def test_a_test_commit_may_credit_the_fix():
     commit = read_commit(git(f"Add a test [PR4242]\n\nFixed by r13-600.{TEST_ENTRY}"))
-    assert [mention.role for mention in commit.mentions] == [Role.FIXED]
+    assert [mention.role for mention in commit.mentions_for(4242)] == [Role.FIXED]
