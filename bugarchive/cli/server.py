@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 
+import gunicorn.http.message
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
 from django.db import connections
@@ -20,6 +21,9 @@ THREADS = 4
 # and its clients wait twice as long as the others'.
 CONNECTIONS_A_WORKER = 8
 BACKLOG = 1024
+# A log pasted into the browser's own search field arrives as an address. gunicorn's setting
+# offers only 8 KB or no limit at all, so its ceiling is raised.
+LONGEST_REQUEST_LINE = gunicorn.http.message.MAX_REQUEST_LINE = 256 * 1024
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -42,7 +46,7 @@ class Server(BaseApplication):  # type: ignore[misc]
             "preload_app": True,
             "loglevel": "warning",
             "graceful_timeout": 5,
-            "limit_request_line": 8190,
+            "limit_request_line": LONGEST_REQUEST_LINE,
             "control_socket_disable": True,
             "when_ready": lambda _: self.start_indexer(),
         }

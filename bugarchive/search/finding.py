@@ -12,7 +12,7 @@ from bugarchive.search.facets import Facet, read_facets
 from bugarchive.search.hints import hints_for
 from bugarchive.search.index import consult
 from bugarchive.search.intent import SearchIntent, read_intent
-from bugarchive.search.jumps import names_a_bug
+from bugarchive.search.jumps import read_bug_names
 from bugarchive.search.plans import plan_of
 from bugarchive.search.query import Node, QueryError
 from bugarchive.search.vocabulary import DATED, EVERY_BUG
@@ -164,6 +164,6 @@ def _telling_sorts(intent: SearchIntent, has_dates: bool) -> tuple[Sort, ...]:
 def _hints(search: Search, intent: SearchIntent, reader: Reader) -> tuple[str, ...]:
     if intent.match:
         return intent.match.advice
-    if names_a_bug(search.query):
+    if read_bug_names(search.query):
         return ("The archive has no mail on that bug.",)
     return hints_for(intent.node, reader)

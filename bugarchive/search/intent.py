@@ -6,7 +6,7 @@ from bugarchive.archive.keys import tracker_host
 from bugarchive.matching import LogMatch, match_log
 from bugarchive.search.engines.interface import Either, Every, Flat, Plan, Reader
 from bugarchive.search.filters import keys_plan
-from bugarchive.search.jumps import is_crash_line, named_bug
+from bugarchive.search.jumps import is_crash_line, named_bug, read_bug_names
 from bugarchive.search.plans import WHOLE_SUMMARY_SCORE, plan_of, with_summaries_first
 from bugarchive.search.query import NOTHING, Filter, Node, Text, leaves, parse_query
 from bugarchive.search.tokens import parts
@@ -56,5 +56,6 @@ def read_intent(query: str, tracker: str | None) -> SearchIntent:
     if is_crash_line(query):
         match = match_log(query, tracker=host)
         return SearchIntent(NOTHING, host, tuple(result.bug.key for result in match.results), match)
-    bug = named_bug(query, host)
-    return SearchIntent(parse_query(query), host, (bug.key,) if bug else ())
+    node = parse_query(query)
+    bugs = (named_bug(name, host) for name in read_bug_names(query))
+    return SearchIntent(node, host, tuple(dict.fromkeys(bug.key for bug in bugs if bug)))

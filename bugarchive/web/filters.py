@@ -1,6 +1,6 @@
 """Template filters and tags. Every template has them without {% load %}."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 
 from django import template
@@ -152,10 +152,21 @@ def anchor_name(anchor: str) -> str:
 
 
 @register.simple_tag
-def path_of_bug(tracker: str, number: int) -> str:
-    return links.bug_path(tracker, number)
+def link_to_number(
+    number: int, addresses: Mapping[int, str | None], summary: str | None = None
+) -> SafeString:
+    """A link to a bug that the archive may lack. `addresses` are from `addresses_beside`."""
+    if not (address := addresses.get(number)):
+        return format_html("{}", number)
+    title = hide_addresses(summary or "")
+    if address.startswith("/"):
+        return format_html('<a href="{}" title="{}">{}</a>', address, title, number)
+    title = f"{title} (not in this archive)" if title else "Not in this archive"
+    return format_html('<a rel="nofollow" href="{}" title="{}">{}</a>', address, title, number)
 
 
 @register.simple_tag
-def bugzilla_url(tracker: str, number: int) -> str:
-    return links.bugzilla_url(tracker, None, number) or ""
+def bugzilla_url(tracker: str, number: int, beside: Bug) -> str:
+    """A bug's page on Bugzilla, whose folder `beside` tells if it is of the same tracker."""
+    folder = beside.tracker_url if beside.tracker == tracker else None
+    return links.bugzilla_url(tracker, folder, number) or ""

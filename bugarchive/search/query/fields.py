@@ -111,12 +111,12 @@ FIELDS = (
         "milestone",
         FieldKind.VALUE,
         "Its target milestone",
-        "milestone:14.3",
+        "milestone:14.5",
         aliases=("target_milestone",),
     ),
-    QueryField("version", FieldKind.VALUE, "The version it was filed against", "version:15.0"),
+    QueryField("version", FieldKind.VALUE, "The version it was filed against", "version:15.2.0"),
     QueryField("product", FieldKind.VALUE, "Its product", "product:gcc"),
-    QueryField("reporter", FieldKind.PERSON, "Who filed it", "reporter:ada@example.org"),
+    QueryField("reporter", FieldKind.PERSON, "Who filed it", "reporter:kit@example.org"),
     QueryField(
         "assignee",
         FieldKind.PERSON,
@@ -124,19 +124,19 @@ FIELDS = (
         "assignee:none",
         aliases=("assigned_to", "owner"),
     ),
-    QueryField("commenter", FieldKind.PERSON, "Someone who wrote on it", 'commenter:"Ada Example"'),
+    QueryField("commenter", FieldKind.PERSON, "Someone who wrote on it", 'commenter:"Ada Quill"'),
     QueryField(
         "opened",
         FieldKind.DATE,
         "When it was filed",
-        "opened:>-2w",
+        "opened:>2025",
         aliases=("creation_ts", "created"),
     ),
     QueryField(
         "changed",
         FieldKind.DATE,
         "When its last mail was sent",
-        "changed:2026-01..2026-03",
+        "changed:2026-10..2026-11",
         aliases=("delta_ts", "updated"),
     ),
     QueryField(
@@ -152,10 +152,10 @@ FIELDS = (
         "ice",
         FieldKind.TEXT,
         "Words in the message, function or file of a crash",
-        "ice:tsubst_copy",
+        "ice:tsubst_pack_expansion",
     ),
     QueryField(
-        "frame", FieldKind.TEXT, "A function in a crash's backtrace", "frame:cp_parser_statement"
+        "frame", FieldKind.TEXT, "A function in a crash's backtrace", "frame:instantiate_decl"
     ),
     QueryField("pass", FieldKind.VALUE, "The pass that a crash happened in", "pass:vect"),
     QueryField(

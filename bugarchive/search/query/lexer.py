@@ -37,11 +37,13 @@ _PIECE = re.compile(r'"[^"]*"|.')
 _BAR_BETWEEN_TERMS = re.compile(r'(?<=[\w+")])(?<!operator)\|(?=[-\w:@"(])')
 # An address as pages show it: reporter:ada at example dot org
 _DISGUISED_ADDRESS = re.compile(
-    r"(?<![^ (-])((?:reporter|assignee|commenter):|@)"
+    r"(?<![^ (-])((?i:reporter|assignee|commenter): ?|@)"
     r"([\w.+-]{1,64}(?: dot [\w+-]+){0,4} at [\w-]+(?:(?: dot |\.)[\w-]+)+)"
 )
 # As other search boxes write a list: component:(c OR c++)
-_VALUE_GROUP = re.compile(r'(?<![^ (-])([A-Za-z][A-Za-z_-]{1,20}):\(([^ ()"]+(?: OR [^ ()"]+)+)\)')
+_VALUE_GROUP = re.compile(
+    r'(?<![^ (-])([A-Za-z][A-Za-z_-]{1,20}): ?\(([^ ()"]+(?: OR [^ ()"]+)+)\)'
+)
 
 
 def tokenize(query: str) -> list[Token]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from bugarchive.search.query.lexer import Mark, Token, tokenize
+from bugarchive.search.query.spacing import close_gaps
 from bugarchive.search.query.terms import read_term, spell_out_leading_word
 from bugarchive.search.query.tree import NOTHING, Node, Not, QueryError, all_of, any_of
 
@@ -30,15 +31,16 @@ def parse_clauses(text: str, now: datetime | None = None) -> list[Clause]:
     """A query's conditions, all of which have to hold, each with its own text."""
     if len(text) > MAX_LENGTH:
         raise QueryError(f"The query has {len(text):,} characters; the limit is {MAX_LENGTH:,}.")
-    tokens = deque(tokenize(text))
-    if sum(token.mark is Mark.WORD for token in tokens) > MAX_TERMS:
+    typed, now = tokenize(text), now or datetime.now(UTC)
+    if sum(token.mark is Mark.WORD for token in typed) > MAX_TERMS:
         raise QueryError(f"The query has more than {MAX_TERMS} terms, which is the limit.")
+    tokens = deque(close_gaps(typed, now))
     if tokens and tokens[0].mark is Mark.WORD:
         leading = spell_out_leading_word(tokens.popleft().text)
         tokens.extendleft([Token(Mark.WORD, leading)] if leading else [])
     if not tokens:
         return []
-    clauses = _Parser(tokens, now or datetime.now(UTC)).conjunction(depth=0)
+    clauses = _Parser(tokens, now).conjunction(depth=0)
     # Punctuation alone is in no index; it must not pass for the empty query, which finds all.
     return clauses or [Clause(NOTHING, '""')]
 

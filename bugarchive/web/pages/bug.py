@@ -12,6 +12,7 @@ from bugarchive.errors import UserError
 from bugarchive.links import bug_path, bugzilla_url
 from bugarchive.matching import same_crash_bugs
 from bugarchive.search.similar import similar_bugs
+from bugarchive.web.absent_bugs import addresses_beside, bugzilla_address, numbers_named
 from bugarchive.web.pages.thread import passages_of, people_in
 
 LOOKALIKES = 4
@@ -27,7 +28,7 @@ def bug_page(request: HttpRequest, number: str, tracker: str | None = None) -> H
     try:
         bug = find_bug(int(number), tracker)
     except NotFound as error:
-        missing = {"reason": str(error), "elsewhere": bugzilla_url(tracker, None, int(number))}
+        missing = {"reason": str(error), "elsewhere": bugzilla_address(tracker, int(number))}
         return render(request, "404.html", missing, status=404)
     report = report_on_bug(bug)
     people = people_in(report.thread)
@@ -35,6 +36,7 @@ def bug_page(request: HttpRequest, number: str, tracker: str | None = None) -> H
         "bug": bug,
         "report": report,
         "bugzilla_url": bugzilla_url(bug.tracker, bug.tracker_url, bug.number),
+        "addresses": addresses_beside(bug, numbers_named(report)),
         "assignee": bug.assignee and people.get(bug.assignee, bug.assignee),
         "reporter": bug.reporter and people.get(bug.reporter, bug.reporter),
         "related": report.related[:RELATED_IN_VIEW],

@@ -15,7 +15,7 @@ from django.utils.html import format_html
 from bugarchive.archive.models import Bug, Message
 from bugarchive.bugmail.addresses import disguise, hide_addresses
 from bugarchive.links import bug_path
-from bugarchive.search.finding import Hit, Sort, bugs_of, find, find_keys
+from bugarchive.search.finding import Hit, Results, Sort, bugs_of, find, find_keys
 from bugarchive.search.query import QueryError
 from bugarchive.web.search.addresses import (
     address_of,
@@ -44,11 +44,13 @@ class _SearchFeed(Atom1Feed):
 def feed(request: HttpRequest) -> HttpResponse:
     """A search's first bugs as an Atom feed, the last changed first."""
     search, site = read_search(request), site_url(request)
-    hits = find(replace(search, sort=search.sort or Sort.CHANGED, limit=FEED_ENTRIES)).hits
+    results = find(replace(search, sort=search.sort or Sort.CHANGED, limit=FEED_ENTRIES))
+    hits = results.hits
     atom = _SearchFeed(
         title=_printable(f"bugarchive: {search.query or 'all bugs'}"),
         link=site + address_of(search),
         description=None,
+        subtitle=_extent(results),
         feed_url=site + address_of(search, "search-feed"),
         author_name="bugarchive",
     )
@@ -64,6 +66,14 @@ def feed(request: HttpRequest) -> HttpResponse:
             updateddate=bug.changed or received.get(bug.key),
         )
     return HttpResponse(atom.writeString("utf-8"), content_type=atom.content_type)
+
+
+def _extent(results: Results) -> str:
+    """It gives no total, which would change the feed when none of its entries has changed."""
+    limit = f"This feed stops at {FEED_ENTRIES} bugs."
+    if results.total <= FEED_ENTRIES:
+        return limit
+    return f"{limit} More match: the search's page and its CSV file have them all."
 
 
 def _last_received(keys: list[int]) -> dict[int | None, datetime]:

@@ -6,21 +6,23 @@ from urllib.parse import urlencode
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
-from django.urls import reverse
 from django.utils.html import escape
 from django.utils.safestring import SafeString
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_http_methods
 
 from bugarchive import links
 from bugarchive.archive.models import Bug
+from bugarchive.archive.queries.lookup import chosen_tracker
 from bugarchive.errors import UserError
 from bugarchive.search.excerpts import Segment
 from bugarchive.search.finding import MAX_OFFSET, Hit, Results, Search, find
 from bugarchive.search.index import IndexUnavailable, index_status
-from bugarchive.search.jumps import is_crash_line, named_bug, named_revision
+from bugarchive.search.jumps import named_bug, named_revision, read_bug_name
+from bugarchive.web.absent_bugs import bugzilla_address
 from bugarchive.web.filters import bug_title
 from bugarchive.web.search.addresses import SECONDS_TO_RETRY, address_of, read_search
-from bugarchive.web.search.exports import MAX_CSV_ROWS
+from bugarchive.web.search.exports import FEED_ENTRIES, MAX_CSV_ROWS
+from bugarchive.web.search.pastes import LONGEST_ADDRESS, PasteTooLarge, matched, typed_query
 from bugarchive.web.search.refining import chips_of, facet_groups, sort_choices
 
 
@@ -36,12 +38,21 @@ class ResultRow:
     excerpt_label: str = ""
 
 
-@require_safe
+@require_http_methods(["GET", "HEAD", "POST"])
 def search_page(request: HttpRequest) -> HttpResponse:
-    """A search's results, or a redirect to the one thing that its query names."""
-    context: dict[str, object] = {"query": request.GET.get("q", "").strip()}
+    """A search's results, or the page of the one thing that its query names.
+
+    The search box posts, since no address can hold a pasted log. A query is sent on to its address.
+    """
+    context: dict[str, object] = {}
     try:
-        search = read_search(request)
+        context["query"] = query = typed_query(request)
+        address = links.search_path(query)
+        if request.method == "POST" and len(address) <= LONGEST_ADDRESS:
+            return HttpResponseRedirect(address, status=303)
+        if page := matched(request, query):
+            return page
+        search = replace(read_search(request), query=query)
         if destination := _destination(search):
             return HttpResponseRedirect(destination)
         context |= _describe(search, find(search))
@@ -50,19 +61,26 @@ def search_page(request: HttpRequest) -> HttpResponse:
         response["Retry-After"] = response["Refresh"] = SECONDS_TO_RETRY
         return response
     except UserError as error:
-        return render(request, "search/refused.html", context | {"reason": error}, status=400)
+        status = 413 if isinstance(error, PasteTooLarge) else 400
+        return render(request, "search/refused.html", context | {"reason": error}, status=status)
     return render(request, "search/results.html", context)
 
 
 def _destination(search: Search) -> str | None:
     """The page of the one thing that the query names. Quotes around it ask for a search."""
-    if bug := named_bug(search.query, search.tracker):
-        return links.bug_path(bug.tracker, bug.number)
+    if (name := read_bug_name(search.query)) and (bug := named_bug(name, search.tracker)):
+        return links.bug_path(bug.tracker, bug.number, name.anchor)
     if revision := named_revision(search.query):
         return links.revision_path(revision)
-    if is_crash_line(search.query):
-        return reverse("match", query={"log": search.query})
     return None
+
+
+def _absent_bug(search: Search) -> dict[str, object]:
+    """Where Bugzilla has the bug that a query names. Had the archive got it, we would be there."""
+    if not (name := read_bug_name(search.query)):
+        return {}
+    tracker = name.host or chosen_tracker(search.tracker)
+    return {"absent_number": name.number, "absent_url": bugzilla_address(tracker, name.number)}
 
 
 def _describe(search: Search, results: Results) -> dict[str, object]:
@@ -76,6 +94,8 @@ def _describe(search: Search, results: Results) -> dict[str, object]:
         "facets": facet_groups(search, results),
         "sorts": sort_choices(search, results),
         "feed_path": address_of(replace(search, sort=None), "search-feed"),
+        "feed_entries": FEED_ENTRIES,
+        **_absent_bug(search),
         "csv_path": address_of(search, "search-csv") if results.total <= MAX_CSV_ROWS else None,
         "lag": index_status().lag,
         "is_archive_empty": not results.total and not Bug.objects.exists(),

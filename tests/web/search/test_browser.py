@@ -1,12 +1,13 @@
 """Completion, keys and accessibility of the search pages, in Chromium."""
 
 import shutil
+from urllib.parse import urlencode
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.search.sample import sample_mails
+from tests.search.sample import ICE_LINE, sample_mails
 from tests.support.bugzilla import write_mbox
 from tests.support.installation import Installation, fetch, wait_until
 
@@ -90,3 +91,21 @@ def test_the_server_mends_an_index_that_is_deleted_under_it(served):
         return status == 200 and body
 
     assert '"total": 2' in wait_until(answers)
+
+
+LONG_LOG = "make[2]: Entering directory '/build/src'\n" * 500 + ICE_LINE
+
+
+def test_a_pasted_log_is_matched_with_its_line_breaks(page):
+    page.context.grant_permissions(["clipboard-write"])
+    page.goto("/search")
+    page.evaluate("text => navigator.clipboard.writeText(text)", LONG_LOG)
+    page.get_by_role("combobox").press("Control+V")
+    page.keyboard.press("Enter")
+    expect(page.locator("a[href^='/bugs/101']").first).to_be_visible()
+    expect(page.locator("textarea")).to_have_value(LONG_LOG)
+
+
+def test_a_log_in_the_address_is_matched(page):
+    page.goto(f"/search?{urlencode({'q': LONG_LOG})}")
+    expect(page.locator("a[href^='/bugs/101']").first).to_be_visible()

@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 from bugarchive.search.index import catch_up, index_status
 from bugarchive.search.index.folders import index_root
 from bugarchive.search.query.fields import FIELDS
+from bugarchive.web.search.pastes import MAX_PASTE_BYTES
+from demo.write_demo import threads
 from tests.search.queries import any_query
 from tests.search.sample import CULPRIT_HASH, ICE_LINE
 from tests.support.bugzilla import Thread
@@ -88,7 +90,13 @@ def test_jumps(sample, client):
         " #102 ": "/bugs/102",
         "PR c++/101": "/bugs/101",
         "[Bug c++/101]": "/bugs/101",
-        "https://gcc.gnu.org/bugzilla/show_bug.cgi?id=101#c1": "/bugs/101",
+        "https://gcc.gnu.org/bugzilla/show_bug.cgi?id=101#c1": "/bugs/101#c1",
+        **dict.fromkeys(["PR 101.", "(PR101)", "c++/101", "C++/101:", "PR: 101,"], "/bugs/101"),
+        **dict.fromkeys(["GCC bug #101", "PR-101", "<gcc.gnu.org/PR101>."], "/bugs/101"),
+        **dict.fromkeys(["Re: [Bug c++/101] [13 Regression] ICE", "Bug 101 - ICE"], "/bugs/101"),
+        **dict.fromkeys(["101#c2", "PR 101, comment 2"], "/bugs/101#c2"),
+        **dict.fromkeys(["r13-3358.", "(r13-3358)"], "/revisions/r13-3358"),
+        **dict.fromkeys(["x/101", "pr101.c", "PR101 PR102"]),
         "http://bugs.example.org/show_bug.cgi?id=101": "/bugs/bugs.example.org/101",
         "r13-3358": "/revisions/r13-3358",
         CULPRIT_HASH[:10]: "/revisions/r13-3358",
@@ -136,7 +144,8 @@ def test_while_the_index_is_missing_every_route_says_so(sample, client):
 
 def test_the_help_has_every_field_and_each_example_runs(sample, client):
     examples = page(client, "/help").select("main dt a")
-    assert {field.example for field in FIELDS} < {query_of(link) for link in examples}
+    shown = " ".join(query_of(link) for link in examples)
+    assert [field.name for field in FIELDS if f"{field.name}:" not in shown] == []
     assert {client.get(link["href"]).status_code for link in examples} == {200, 302}
 
 
@@ -146,3 +155,51 @@ def test_no_query_is_a_server_error_or_taken_for_damage(sample, client, query, r
     assert response.status_code in (200, 302, 400) and (response.getvalue() or response.url)
     assert client.get("/api/completions", {"word": query}).status_code in (200, 400)
     assert index_status().is_ready
+
+
+def test_a_list_of_bugs_finds_each(sample, client):
+    assert numbers(page(client, q="PR 102, PR c++/101 and bug 999.")) == [102, 101]
+
+
+def test_a_bug_that_the_archive_lacks_is_linked_on_bugzilla(sample, client):
+    link = page(client, q="PR 999.").select_one(".note a")
+    assert link["href"] == "https://gcc.gnu.org/bugzilla/show_bug.cgi?id=999"
+
+
+def test_every_example_of_the_help_finds_something_in_the_demo(archive, client):
+    archive.add(*threads())
+    examples = [query_of(link) for link in page(client, "/help").select('main a[href*="?q="]')]
+    assert len(examples) > len(FIELDS)
+    assert [q for q in examples if not client.get("/api/search", {"q": q}).json()["total"]] == []
+
+
+def test_the_box_posts_and_a_query_is_sent_on_to_its_address(sample, client):
+    assert page(client).select_one("form[role=search]")["method"] == "post"
+    response = client.post("/search", {"q": "lambda :c++"})
+    assert (response.status_code, response["Location"]) == (303, "/search?q=lambda+:c%2B%2B")
+
+
+@pytest.mark.parametrize("line_break", ["\n", " "])
+@pytest.mark.parametrize("method", ["get", "post"])
+def test_a_long_paste_is_matched(sample, client, method, line_break):
+    log = line_break.join(["make[2]: Entering directory '/build/src'"] * 500 + [ICE_LINE])
+    response = getattr(client, method)("/search", {"q": log})
+    assert response.status_code == 200 and b'href="/bugs/101' in response.content
+
+
+def test_a_flattened_crash_is_not_taken_for_filters(sample, client):
+    log = f"Target: x86_64-linux-gnu during GIMPLE pass: vect {ICE_LINE}"
+    assert client.get("/search", {"q": log})["Location"].startswith("/match?")
+
+
+def test_a_paste_past_the_limit_is_refused_with_the_way_on(archive, client):
+    response = client.post("/search", {"q": "x" * (MAX_PASTE_BYTES + 1)})
+    assert response.status_code == 413 and b"on the match page" in response.content
+
+
+def test_a_feed_says_where_it_stops(archive, client):
+    archive.add(*(Thread(n, "Wombat").file("2026-01-01 00:00", "Hi.") for n in range(1, 52)))
+    assert "Feed of the latest 50" in page(client, q="wombat").main.text
+    feed = client.get("/search.atom", {"q": "wombat"}).content.decode()
+    assert feed.count("<entry>") == 50 and "stops at 50 bugs. More match" in feed
+    assert b"More match" not in client.get("/search.atom", {"q": "id:1"}).content
