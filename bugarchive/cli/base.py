@@ -66,6 +66,8 @@ class ArchiveCommand(BaseCommand):
             return super().execute(*args, **options)
         except UserError as error:
             self.fail(str(error), 1)
+        except MemoryError:
+            self.fail("out of memory: run this again", EX_TEMPFAIL)
         except BrokenPipeError:
             raise
         except OSError as error:

@@ -1,16 +1,26 @@
 """What every command does after it has written mail."""
 
+from bugarchive.archive.ingest.faults import OurFault
 from bugarchive.archive.ingest.run import Counts, Ingest
 from bugarchive.cli.progress import progress_bar
 from bugarchive.search.index import catch_up
 
 
 def fold_and_index(run: Ingest) -> Counts:
-    with progress_bar("Reading bugs") as report:
-        counts = run.finish(report)
+    """Make bugs of what the run has stored, and bring the search index level with them."""
+    try:
+        with progress_bar("Reading bugs") as report:
+            counts = run.finish(report)
+    except OurFault:
+        _index()  # The other bugs were written.
+        raise
+    _index()
+    return counts
+
+
+def _index() -> None:
     with progress_bar("Indexing") as report:
         catch_up(report)
-    return counts
 
 
 def describe(counts: Counts) -> str:

@@ -1,6 +1,7 @@
 """The index follows the database, and mends itself."""
 
 import json
+import os
 import shutil
 import signal
 import subprocess
@@ -9,11 +10,14 @@ import uuid
 from dataclasses import replace
 
 import pytest
+from django.db import transaction
 
 from bugarchive.archive.ingest.derive import fold_dirty_bugs
 from bugarchive.archive.ingest.forget import forget
 from bugarchive.archive.ingest.run import ingest
 from bugarchive.archive.models import Archive, Bug, Message
+from bugarchive.archive.storage.writing import writing
+from bugarchive.search.engines.interface import DamagedIndex
 from bugarchive.search.finding import matching_keys
 from bugarchive.search.index import (
     IndexStatus,
@@ -25,7 +29,9 @@ from bugarchive.search.index import (
     rebuild_index,
     updating,
 )
+from bugarchive.search.index.checksums import keeping_checksums
 from bugarchive.search.index.folders import Generation, engine_root, index_root
+from bugarchive.search.index.pulse import beat
 from bugarchive.search.query import parse_query
 from bugarchive.sources.items import RawMessage
 from tests.search.sample import sample_mails
@@ -88,7 +94,7 @@ HARMS = {
     "truncated": truncate_largest_file,
     "note torn": lambda: (engine_root() / "position.json").write_text('{"na'),
     "foreign": lambda: Archive.objects.update(uuid=uuid.uuid4()),
-    "ahead": lambda: replace(Generation.published(), position=10**6).publish(),
+    "ahead": lambda: replace(Generation.published(), position=2**60).publish(),
     "outdated": lambda: replace(Generation.published(), schema=0).publish(),
 }
 
@@ -98,7 +104,7 @@ def test_an_index_that_cannot_be_trusted_is_refused_and_then_rebuilt(sample, har
     HARMS[harm]()
     with pytest.raises(IndexUnavailable):
         found("lambda")
-    assert index_status() == IndexStatus(is_ready=False, lag=5)
+    assert (index_status().is_ready, index_status().lag) == (False, 5)
     assert len(check_index()) == 1
     catch_up()
     assert (found("lambda"), check_index(), index_status().state) == (LAMBDA_BUGS, [], "ready")
@@ -125,6 +131,69 @@ def test_the_check_finds_an_index_that_differs_and_has_it_rebuilt(sample):
 
 
 def test_a_restored_backup_that_has_overtaken_the_index_is_noticed(sample):
+    def comment(number, word):
+        ingest([RawMessage(Thread(number, "Same").update("2026-04-01 00:00", word))])
+
+    with transaction.atomic():
+        comment(101, "albatross")
+        catch_up()
+        transaction.set_rollback(True)
+    comment(102, "bittern")
+    while Archive.current().counter <= Generation.published().position:
+        with writing():
+            pass
+    with pytest.raises(IndexUnavailable):
+        found("albatross")
+    catch_up()
+    assert (found("albatross"), found("bittern")) == (set(), {102})
+
+
+def zero_a_stretch_of_the_largest_file():
+    largest = max(Generation.published().folder.iterdir(), key=lambda path: path.stat().st_size)
+    with largest.open("r+b") as file:
+        file.seek(largest.stat().st_size // 2)
+        file.write(bytes(200))
+
+
+def test_the_check_finds_damage_that_opening_the_index_does_not(sample):
+    zero_a_stretch_of_the_largest_file()
+    store_without_indexing(105, "A later write must not bless the damage")
+    name = Generation.published().name
+    catch_up()
+    if Generation.published().name == name:  # Unless that write met the damage itself.
+        [fault] = check_index()
+        assert fault.endswith("is not as it was written")
+    catch_up()
+    assert Generation.published().name != name
+    assert (found("lambda"), check_index()) == (LAMBDA_BUGS, [])
+
+
+def test_damage_is_not_merged_into_a_file_with_a_good_checksum(tmp_path):
+    with keeping_checksums(tmp_path):
+        (tmp_path / "old").write_text("sound")
+    (tmp_path / "old").write_text("rotten")
+    with pytest.raises(DamagedIndex, match="old is not"), keeping_checksums(tmp_path):
+        (tmp_path / "new").write_text((tmp_path / "old").read_text())
+        (tmp_path / "old").unlink()
+
+
+def test_a_lagging_index_is_stuck_without_a_pulse_or_while_writes_fail(sample, monkeypatch):
+    os.utime(index_root() / "pulse", (0, 0))
+    assert not index_status().is_stuck
+    store_without_indexing(105, "Another lambda")
+    assert index_status().is_stuck
+    beat()
+    assert not index_status().is_stuck
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(updating, "make_documents", lambda rows: 1 / 0)
+        catch_up()
+    assert index_status().is_stuck
+    catch_up()
+    store_without_indexing(106, "Yet another")
+    assert not index_status().is_stuck
+
+
+def test_a_bug_that_was_deleted_by_hand_is_noticed(sample):
     Bug.objects.filter(key=103).delete()
     store_without_indexing(105, "Another lambda")
     catch_up()

@@ -5,17 +5,27 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bugarchive.archive.ingest.reading import Identification, read, rejection_for, tracker_of
+from bugarchive.archive.ingest.faults import EXHAUSTION, PLAIN_BUGMAIL, error_for_held, reason_for
+from bugarchive.archive.ingest.reading import (
+    Identification,
+    identify,
+    read,
+    rejection_for,
+    tracker_of,
+)
 from bugarchive.archive.keys import number_of
-from bugarchive.archive.models import Bug, DirtyBug, Message, RemovedBug
-from bugarchive.archive.storage.compression import decompress
+from bugarchive.archive.models import Bug, DirtyBug, Message, Outcome, RemovedBug
+from bugarchive.archive.storage.compression import compress, decompress
 from bugarchive.archive.storage.rows import OWNED_TABLES, Rows, rows_of
+from bugarchive.archive.storage.threads import load_thread
 from bugarchive.archive.storage.writing import insert, writing
 from bugarchive.archive.workers import Progress, map_in_workers
 from bugarchive.fold.bug import fold_bug
 from bugarchive.fold.copies import ParsedMail
 
 BATCH_BUGS = 200
+# Of one bug's mail. Finding each takes several folds.
+MAX_SET_ASIDE = 5
 DEMO_HEADER = b"X-Bugarchive-Demo: invented\n"
 
 
@@ -33,22 +43,40 @@ class ReadMail(NamedTuple):
 
 @dataclass
 class Job:
-    """One bug as it was marked at `stamp`. A worker trades its `mails` for `rows`."""
+    """One bug as it was marked at `stamp`. A worker trades its `mails` for `rows`.
+
+    A job with a `fault` is held: the bug keeps its old rows and its mark.
+    """
 
     key: int
     stamp: int
     mails: list[StoredMail] = field(default_factory=list)
     rows: Rows = field(default_factory=dict)
     rejected: dict[bytes, Identification] = field(default_factory=dict)
+    fault: str = ""
+
+    @property
+    def faults(self) -> dict[bytes, str]:
+        """The reason for each message that was rejected by a mistake of ours."""
+        return {digest: each.reason for digest, each in self.rejected.items() if each.is_our_fault}
 
 
 def fold_dirty_bugs(on_progress: Progress | None = None) -> None:
+    """Derive every marked bug. If some had to be held, raise once the others are written."""
     total, done = DirtyBug.objects.count(), 0
+    held: dict[int, str] = {}
     for jobs in map_in_workers(_fold_batch, _dirty_batches()):
+        is_general = any(job.faults for job in jobs) and general_fault() is not None
+        _hold_where_mail_is_blameless(jobs, is_general=is_general)
         _write(jobs)
+        held |= {job.key: job.fault for job in jobs if job.fault}
+        if is_general:
+            break
         done += len(jobs)
         if on_progress:
             on_progress(done, max(done, total))
+    if held:
+        raise error_for_held(held)
 
 
 def _dirty_batches() -> Iterator[list[Job]]:
@@ -70,11 +98,10 @@ def _fold_batch(jobs: list[Job]) -> list[Job]:
 
 
 def _fold(job: Job) -> None:
-    readable = list(_readable(job))
     try:
-        job.rows = _rows(job.key, readable)
-    except Exception:
-        _fold_what_is_sound(job, readable)
+        _fold_what_is_sound(job, list(_readable(job)))
+    except EXHAUSTION as error:
+        job.fault = reason_for(error)
 
 
 def _readable(job: Job) -> Iterator[ReadMail]:
@@ -83,6 +110,8 @@ def _readable(job: Job) -> Iterator[ReadMail]:
             content = decompress(packed)
             notification = read(content, given)
             tracker = tracker_of(notification.bug, given)
+        except EXHAUSTION:
+            raise
         except Exception as error:
             job.rejected[digest] = rejection_for(error)
         else:
@@ -91,20 +120,49 @@ def _readable(job: Job) -> Iterator[ReadMail]:
 
 
 def _fold_what_is_sound(job: Job, readable: list[ReadMail]) -> None:
-    """Set aside the mail that the fold trips over, and keep the bug."""
+    """Fold all the mail. If that fails, find by halving the mail that the fold trips over."""
     sound: list[ReadMail] = []
-    for each in sorted(readable, key=lambda each: each.mail.digest):
+    untried = [sorted(readable, key=lambda each: each.mail.digest)] if readable else []
+    while untried and len(job.faults) <= MAX_SET_ASIDE:
+        some = untried.pop()
         try:
-            job.rows = _rows(job.key, [*sound, each])
+            job.rows = _rows(job.key, [*sound, *some])
+        except EXHAUSTION:
+            raise
         except Exception as error:
-            job.rejected[bytes.fromhex(each.mail.digest)] = rejection_for(error)
+            if half := len(some) // 2:
+                untried += [some[half:], some[:half]]
+            else:
+                rejection = Identification(None, Outcome.FAILED.value, reason_for(error))
+                job.rejected[bytes.fromhex(some[0].mail.digest)] = rejection
         else:
-            sound.append(each)
+            sound += some
+
+
+def general_fault() -> str | None:
+    """Why not even the plainest bugmail can be made a bug, if that is so."""
+    key = identify(PLAIN_BUGMAIL, None)
+    if key.bug_key is None:
+        return key.reason
+    job = Job(key.bug_key, 0, [StoredMail(b"", None, compress(PLAIN_BUGMAIL))])
+    _fold(job)
+    return job.fault or next((each.reason for each in job.rejected.values()), None)
+
+
+def _hold_where_mail_is_blameless(jobs: list[Job], *, is_general: bool) -> None:
+    """A few new messages that trip us are set aside, lest one odd mail freeze its bug for good.
+
+    If there are many, or one that an earlier run could read, the bug must not go on without them.
+    """
+    for job in jobs:
+        if job.fault or not (faults := job.faults):
+            continue
+        told = {digest for entry in load_thread(job.key).entries for digest in entry.messages}
+        if is_general or len(faults) > MAX_SET_ASIDE or told & {each.hex() for each in faults}:
+            job.fault = next(iter(faults.values()))
 
 
 def _rows(key: int, readable: list[ReadMail]) -> Rows:
-    if not readable:
-        return {}
     folded = fold_bug(readable[0].tracker, number_of(key), [each.mail for each in readable])
     return rows_of(folded, key, is_invented=all(each.is_invented for each in readable))
 
@@ -113,8 +171,11 @@ def _write(jobs: list[Job]) -> None:
     with writing() as stamp:
         marks = DirtyBug.objects.filter(key__in=[job.key for job in jobs])
         current = set(marks.values_list("key", "stamp"))
+        for job in jobs:
+            if job.fault:
+                DirtyBug.objects.filter(key=job.key).update(fault=job.fault)
         # A bug that got more mail meanwhile stays dirty, for the run that stored that mail.
-        jobs = [job for job in jobs if (job.key, job.stamp) in current]
+        jobs = [job for job in jobs if (job.key, job.stamp) in current and not job.fault]
         keys = [job.key for job in jobs]
         _delete_bugs(keys)
         rows: Rows = defaultdict(list)

@@ -1,9 +1,12 @@
 """Derive everything again from the raw mail. No table is emptied, so the site keeps answering."""
 
+import zlib
 from collections.abc import Iterator
 from dataclasses import asdict
 
-from bugarchive.archive.ingest.reading import Identification, identify
+from bugarchive.archive.ingest.faults import OurFault
+from bugarchive.archive.ingest.reading import Identification, identify, rejection_for
+from bugarchive.archive.keys import number_of
 from bugarchive.archive.models import Archive, Bug, Message
 from bugarchive.archive.models.mail import DERIVED_VERSION
 from bugarchive.archive.storage.compression import decompress
@@ -20,6 +23,7 @@ def mark_everything(on_progress: Progress | None = None) -> None:
     """Give each message its bug again and mark every bug. `fold_dirty_bugs` does the rest."""
     total, done = Message.objects.count(), 0
     for batch in map_in_workers(_judge_batch, _stored_batches()):
+        _refuse_to_lose_mail(batch)
         with writing() as stamp:
             for pk, given, old, new in batch:
                 if new != old:
@@ -45,6 +49,17 @@ def _stored_batches() -> Iterator[list[Stored]]:
 
 
 def _judge_batch(batch: list[Stored]) -> list[Judged]:
-    return [
-        (pk, given, old, identify(decompress(packed), given)) for pk, given, packed, old in batch
-    ]
+    return [(pk, given, old, _judge(packed, given, old)) for pk, given, packed, old in batch]
+
+
+def _judge(packed: bytes, given: str | None, old: Identification) -> Identification:
+    try:
+        return identify(decompress(packed), given)
+    except zlib.error as error:  # Damaged on disk. The fold holds its bug, and no other.
+        return old if old.bug_key is not None else rejection_for(error)
+
+
+def _refuse_to_lose_mail(batch: list[Judged]) -> None:
+    for _, _, old, new in batch:
+        if new.is_our_fault and old.bug_key is not None:
+            raise OurFault(f"mail of bug {number_of(old.bug_key)} is no longer read", new.reason)

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from bugarchive.archive.ingest.derive import fold_dirty_bugs
+from bugarchive.archive.ingest.derive import fold_dirty_bugs, general_fault
+from bugarchive.archive.ingest.faults import OurFault
 from bugarchive.archive.ingest.store import StoreCounts, store_messages
 from bugarchive.archive.ingest.tombstones import bury, fingerprint_of
 from bugarchive.archive.keys import tracker_host
@@ -15,7 +16,10 @@ from bugarchive.sources.items import Deletion, Item, RawMessage, TombstoneRecord
 
 @dataclass(frozen=True, slots=True)
 class Counts:
-    """`not_bugmail` and `failed` count among the stored; `forgotten` mail met a tombstone."""
+    """What became of the messages of one run.
+
+    `not_bugmail` and `failed` count among the stored. `forgotten` mail met a tombstone.
+    """
 
     read: int
     stored: int
@@ -26,7 +30,7 @@ class Counts:
 
 
 class Ingest:
-    """One run. What `store` has returned from is safe; `finish` makes bugs of it."""
+    """One run of ingest. Mail is safe once `store` returns, and `finish` makes bugs of it."""
 
     def __init__(self, tracker: str | None = None) -> None:
         if tracker:
@@ -59,6 +63,8 @@ class Ingest:
         unread = Message.objects.filter(bug_key=None, stamp__gte=min(tally.stamps, default=0))
         rows = unread.values_list("stamp", "outcome") if tally.stamps else ()
         outcomes = Counter(outcome for stamp, outcome in rows if stamp in tally.stamps)
+        if outcomes[Outcome.FAILED] and (reason := general_fault()):
+            raise OurFault("no mail can be read", reason)
         return Counts(
             read=tally.read,
             stored=tally.stored,

@@ -8,6 +8,7 @@ from typing import TypeVar
 from django.db.models import F, QuerySet
 
 from bugarchive import bugmail
+from bugarchive.archive.ingest.faults import EXHAUSTION
 from bugarchive.archive.keys import NUMBER_BITS, number_of
 from bugarchive.archive.models import Message, Tombstone
 from bugarchive.archive.storage.writing import insert, mark_dirty, writing
@@ -131,6 +132,8 @@ def _traits(content: bytes, number: int, *, to_bury: bool) -> Iterator[Trait]:
         return
     try:
         notification = bugmail.parse(content)
+    except EXHAUSTION:
+        raise
     except Exception:  # Unreadable mail is known by its bytes and its Message-ID only.
         return
     yield from _event_traits(notification, to_bury=to_bury)

@@ -4,7 +4,14 @@ from bugarchive.archive.models.bugs import Bug, BugBranch, Link, RemovedBug, Sto
 from bugarchive.archive.models.commits import Commit, Mention
 from bugarchive.archive.models.crashes import Crash
 from bugarchive.archive.models.history import Event, Span
-from bugarchive.archive.models.mail import Archive, DirtyBug, Message, Outcome, Tombstone
+from bugarchive.archive.models.mail import (
+    Archive,
+    DirtyBug,
+    Message,
+    Outcome,
+    PastCounter,
+    Tombstone,
+)
 from bugarchive.archive.models.sources import FollowedSource
 
 __all__ = [
@@ -20,6 +27,7 @@ __all__ = [
     "Mention",
     "Message",
     "Outcome",
+    "PastCounter",
     "RemovedBug",
     "Span",
     "StoredStory",

@@ -11,7 +11,11 @@ DERIVED_VERSION = 1
 
 
 class Archive(models.Model):
-    """The one row. Every write transaction begins by incrementing `counter`."""
+    """The one row that describes the whole archive.
+
+    Every write transaction begins by raising `counter` by a random step. So a value names one
+    state, and an archive that is restored from a backup does not count through it again.
+    """
 
     uuid = models.UUIDField(default=uuid.uuid4)
     counter = models.BigIntegerField(default=0)
@@ -24,6 +28,12 @@ class Archive(models.Model):
     @property
     def needs_rebuild(self) -> bool:
         return self.derived_version != DERIVED_VERSION
+
+
+class PastCounter(models.Model):
+    """A value that the archive's counter has had. Together they are the archive's lineage."""
+
+    counter = models.BigIntegerField(primary_key=True)
 
 
 class Outcome(models.IntegerChoices):
@@ -60,7 +70,11 @@ class Tombstone(models.Model):
 
 
 class DirtyBug(models.Model):
-    """A bug whose mail changed, at counter `stamp`, since it was last folded."""
+    """A bug whose mail changed, at counter `stamp`, since it was last folded.
+
+    `fault` says why the last try to fold it failed, if one did.
+    """
 
     key = models.BigIntegerField(primary_key=True)
     stamp = models.BigIntegerField()
+    fault = models.TextField(null=True)

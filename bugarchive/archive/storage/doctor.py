@@ -6,6 +6,7 @@ from zlib import error as DamagedStream
 
 from django.db import connection
 
+from bugarchive.archive.ingest.faults import set_aside
 from bugarchive.archive.keys import number_of
 from bugarchive.archive.models import Archive, Bug, DirtyBug, Message, StoredStory
 from bugarchive.archive.storage.compression import decompress
@@ -27,10 +28,20 @@ def check_database(on_progress: Progress) -> Iterator[str]:
         yield f"{_some(damaged, 'message')} cannot be read back: restore a backup"
     if Archive.current().needs_rebuild:
         yield "the bugs were derived by another version: run bugarchive rebuild"
-    if waiting := DirtyBug.objects.count():
+    yield from _our_faults()
+    if waiting := DirtyBug.objects.filter(fault=None).count():
         yield f"{waiting:,} bugs wait to be read: if no ingest is running, run bugarchive rebuild"
     if astray := [str(number_of(key)) for key in _bugs_out_of_step()]:
         yield f"{_some(astray, 'bug')} out of step with the mail: run bugarchive rebuild"
+
+
+def _our_faults() -> Iterator[str]:
+    advice = "run bugarchive rebuild, and report this if it stays"
+    if held := list(DirtyBug.objects.exclude(fault=None).order_by("key")):
+        numbers = [str(number_of(mark.key)) for mark in held]
+        yield f"{_some(numbers, 'bug')} could not be read ({held[0].fault}): {advice}"
+    if aside := [bytes(digest).hex() for (digest,) in set_aside().values_list("digest")]:
+        yield f"{_some(aside, 'message')} set aside by a fault in bugarchive: {advice}"
 
 
 def _damaged_messages(on_progress: Progress) -> Iterator[str]:

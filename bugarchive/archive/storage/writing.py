@@ -1,5 +1,6 @@
 """Write transactions and bulk statements."""
 
+import secrets
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
@@ -8,13 +9,15 @@ from typing import Any
 
 from django.db import connection, models, transaction
 
-from bugarchive.archive.models import Archive, DirtyBug
+from bugarchive.archive.models import Archive, DirtyBug, PastCounter
 
 Row = tuple[Any, ...]
 
 # Hashes land all over their indexes, so each batch changes thousands of pages. A writer keeps
 # 128 MB of them in memory, and copies them out of the log every 128 MB, not after each batch.
 WRITERS_PRAGMAS = ("PRAGMA cache_size=-128000", "PRAGMA wal_autocheckpoint=32000")
+# Leaves room for 500,000 million writes.
+LARGEST_STEP = 1 << 24
 
 
 @contextmanager
@@ -25,12 +28,16 @@ def writing() -> Iterator[int]:
             for pragma in WRITERS_PRAGMAS:
                 cursor.execute(pragma)
     with transaction.atomic():
-        Archive.objects.update(counter=models.F("counter") + 1)
-        yield Archive.current().counter
+        step = 1 + secrets.randbelow(LARGEST_STEP)
+        Archive.objects.update(counter=models.F("counter") + step)
+        stamp = Archive.current().counter
+        insert(PastCounter, [(stamp - step,)], on_conflict="ON CONFLICT DO NOTHING")
+        yield stamp
 
 
 def mark_dirty(keys: Iterable[int | None], stamp: int) -> None:
-    rows = [(key, stamp) for key in set(keys) if key is not None]
+    """Mark these bugs to be folded again. Call it inside `writing()`."""
+    rows = [(key, stamp, None) for key in set(keys) if key is not None]
     insert(DirtyBug, rows, on_conflict='ON CONFLICT ("key") DO UPDATE SET stamp = excluded.stamp')
 
 

@@ -39,7 +39,7 @@ def _reporting_damage() -> Iterator[None]:
         yield
     except Exception as error:
         # Whoosh meets a bad file with whatever pickle, struct or zlib make of it.
-        if _raised_in_whoosh(error):
+        if _raised_in_whoosh(error) and not isinstance(error, MemoryError):
             raise DamagedIndex(str(error) or type(error).__name__) from error
         raise
 

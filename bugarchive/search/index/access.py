@@ -8,21 +8,29 @@ from bugarchive.archive.models import Archive, Bug, RemovedBug
 from bugarchive.errors import UserError
 from bugarchive.search.engines.interface import DamagedIndex, Reader
 from bugarchive.search.index.folders import Generation
+from bugarchive.search.index.pulse import has_pulse
 
 Answer = TypeVar("Answer")
 
 
 class IndexUnavailable(UserError):
+    """There is no index that can be trusted, until `catch_up` has built one."""
+
     def __init__(self) -> None:
         super().__init__("The search index is being built. Try again in a moment.")
 
 
 @dataclass(frozen=True, slots=True)
 class IndexStatus:
-    """`lag` is how many bugs the index lacks or holds in an older state."""
+    """How far the index is behind the database.
+
+    `lag` is how many bugs it lacks or holds in an older state. It `is_stuck` if it lags and
+    nobody is working on that.
+    """
 
     is_ready: bool
     lag: int
+    is_stuck: bool = False
 
     @property
     def state(self) -> str:
@@ -32,8 +40,10 @@ class IndexStatus:
 def index_status() -> IndexStatus:
     generation, archive = Generation.published(), Archive.current()
     if generation is None or generation.fault(archive):
-        return IndexStatus(is_ready=False, lag=Bug.objects.count())
-    return IndexStatus(is_ready=True, lag=_lag(generation, archive))
+        is_ready, lag = False, Bug.objects.count()
+    else:
+        is_ready, lag = True, _lag(generation, archive)
+    return IndexStatus(is_ready, lag, is_stuck=lag > 0 and not has_pulse())
 
 
 def _lag(generation: Generation, archive: Archive) -> int:

@@ -3,6 +3,7 @@
 from bugarchive.archive.keys import number_of
 from bugarchive.archive.models import Archive, Bug, RemovedBug
 from bugarchive.search.engines.interface import DamagedIndex, Every
+from bugarchive.search.index.checksums import verify_files
 from bugarchive.search.index.folders import Generation
 
 _EXAMPLES = 5
@@ -16,6 +17,7 @@ def check_index() -> list[str]:
     if fault := generation.fault(Archive.current()):
         return [f"the search index {fault}"]
     try:
+        verify_files(generation.folder)
         with generation.engine().reading() as reader:
             indexed = reader.values(Every(), ["key", "stamp"])
     except DamagedIndex as error:

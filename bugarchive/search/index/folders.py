@@ -8,6 +8,7 @@ index/tantivy/GENERATION/      the engine's files, and `damaged` once they have 
 import json
 import shutil
 import uuid
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -15,8 +16,10 @@ from pathlib import Path
 from django.conf import settings
 
 from bugarchive.archive.models import Archive
+from bugarchive.archive.storage.isolation import is_in_lineage
 from bugarchive.search.engines import load_engine
-from bugarchive.search.engines.interface import Engine
+from bugarchive.search.engines.interface import Engine, IndexDocument
+from bugarchive.search.index.checksums import keeping_checksums
 
 # Raise this when a change to tokens, documents or fields would alter what a bug is indexed as.
 SCHEMA_VERSION = 3
@@ -67,6 +70,10 @@ class Generation:
     def engine(self) -> Engine:
         return load_engine(settings.SEARCH_ENGINE, self.folder)
 
+    def write(self, removed: Iterable[int], added: Iterable[IndexDocument]) -> None:
+        with keeping_checksums(self.folder):
+            self.engine().write(removed, added)
+
     def publish(self) -> None:
         draft = engine_root() / f"{_NOTE}.new"
         draft.write_text(json.dumps(asdict(self)), encoding="utf-8")
@@ -77,13 +84,13 @@ class Generation:
             (self.folder / _DAMAGED).touch()
 
     def fault(self, archive: Archive) -> str | None:
-        """Why it cannot be used. Read `archive` after the note, or the note may seem ahead."""
+        """Why it cannot be used with this archive, if it cannot."""
         if self.schema != SCHEMA_VERSION:
             return "was written by another version of bugarchive"
         if self.archive != archive.uuid.hex:
             return "belongs to another archive"
-        if self.position > archive.counter:
-            return "is ahead of the database"
+        if not is_in_lineage(self.position, archive):
+            return "holds mail that the database has lost, as when a backup is restored"
         if not self.folder.is_dir() or (self.folder / _DAMAGED).exists():
             return "is damaged"
         return None

@@ -5,6 +5,7 @@ the next one therefore repeats work that is safe to repeat.
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
 from filelock import FileLock
@@ -15,6 +16,7 @@ from bugarchive.search.engines.interface import DamagedIndex, IndexDocument
 from bugarchive.search.index.bug_rows import load_bug_rows
 from bugarchive.search.index.documents import make_documents
 from bugarchive.search.index.folders import Generation, engine_root, index_root, remove_folders
+from bugarchive.search.index.pulse import beat, beating
 
 BATCH_BUGS = 500
 
@@ -40,9 +42,11 @@ def rebuild_index(on_progress: Progress | None = None) -> None:
         _build(on_progress)
 
 
-def _write_lock() -> FileLock:
+@contextmanager
+def _write_lock() -> Iterator[None]:
     index_root().mkdir(parents=True, exist_ok=True)
-    return FileLock(index_root() / "lock")
+    with FileLock(index_root() / "lock"), beating():
+        yield
 
 
 def _sound_generation() -> Generation | None:
@@ -64,7 +68,7 @@ def _extend(generation: Generation, on_progress: Progress | None) -> bool:
     stale = changed + _keys_after(RemovedBug, generation.position)
     try:
         if stale:
-            generation.engine().write(stale, _documents(changed, on_progress))
+            generation.write(stale, _documents(changed, on_progress))
             if _is_miscounted(generation, counter):
                 return False
     except DamagedIndex:
@@ -75,7 +79,7 @@ def _extend(generation: Generation, on_progress: Progress | None) -> bool:
 
 
 def _is_miscounted(generation: Generation, counter: int) -> bool:
-    """As happens when a backup is restored, and new mail takes its counter past the index's."""
+    """Whether bugs came or went with no stamp to show it, as when rows are deleted by hand."""
     with generation.engine().reading() as reader:
         return reader.size() != Bug.objects.count() and Archive.current().counter == counter
 
@@ -85,7 +89,7 @@ def _build(on_progress: Progress | None) -> None:
     remove_folders(engine_root(), spared=old.folder if old else None)  # What killed runs left.
     try:
         generation = Generation.begin(archive)
-        generation.engine().write([], _documents(_keys_after(Bug, -1), on_progress))
+        generation.write([], _documents(_keys_after(Bug, -1), on_progress))
     except DamagedIndex as error:
         # In a new folder, the disk is at fault: most likely it is full.
         remove_folders(engine_root(), spared=old.folder if old else None)
@@ -103,5 +107,6 @@ def _documents(keys: Sequence[int], on_progress: Progress | None) -> Iterator[In
     batches = (load_bug_rows(keys[start : start + BATCH_BUGS]) for start in starts)
     for start, documents in zip(starts, map_in_workers(make_documents, batches), strict=True):
         yield from documents
+        beat()
         if on_progress:
             on_progress(min(start + BATCH_BUGS, len(keys)), len(keys))
