@@ -46,7 +46,7 @@ OWN_LINE = re.compile(
       | [A-Z][a-z]*[ ][a-z]""",
     re.VERBOSE,
 )
-UNFINISHED = re.compile(r"(?:\b(?:from|at|function|of|to|[Ii]nternal|compiler)|error:|warning:))$")
+UNFINISHED = re.compile(r"(?:\b(?:from|at|function|of|to|[Ii]nternal|compiler)|error:|warning:)$")
 # In a paste that lost its line breaks:  ...[-Wrestrict]t.c:9:3: note: ...
 LOST_BREAK = re.compile(
     r"""(?<![\w./+<>-]) (?= [\w./+<>-]{1,200}+ (?::\d+){0,2} :[ ]
