@@ -1,6 +1,6 @@
 """The fold: all of one bug's mail in, its facts out. Order and repetition make no difference."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from textwrap import shorten
@@ -11,6 +11,7 @@ from bugarchive.fold.copies import ParsedMail
 from bugarchive.fold.crashes import CrashFact, fold_crashes
 from bugarchive.fold.history import History, fold_history
 from bugarchive.fold.links import LinkClaim, duplicate_of, fold_links
+from bugarchive.fold.pushes import Push
 from bugarchive.fold.state import is_open, items_of, resolution_of
 from bugarchive.fold.thread import BugThread, MarkerState
 from bugarchive.fold.timeline import Timeline, build_timeline
@@ -77,10 +78,12 @@ class FoldedBug:
     history: History
 
 
-def fold_bug(tracker: str, number: int, mails: Iterable[ParsedMail]) -> FoldedBug:
+def fold_bug(
+    tracker: str, number: int, mails: Iterable[ParsedMail], pushes: Sequence[Push] = ()
+) -> FoldedBug:
     timeline = build_timeline(mails)
     present = _present(tracker, number, timeline)
-    revisions = fold_revisions(timeline, number, is_gcc=tracker == GCC_TRACKER)
+    revisions = fold_revisions(timeline, number, is_gcc=tracker == GCC_TRACKER, pushes=pushes)
     return FoldedBug(
         present=present,
         thread=BugThread(tuple(step.entry for step in timeline.steps), tuple(_markers(timeline))),

@@ -11,15 +11,17 @@ A fix stands if it `is_fix` and is not `undone`. One bug's mail cannot show a re
 only on another bug: look for the fix among the `reverts` of that bug's commits, on the same branch.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
+from itertools import zip_longest
 
 from bugarchive.bugmail.notification import Field
 from bugarchive.fold.attributions import SUMMARY_ANCHOR as SUMMARY_ANCHOR
 from bugarchive.fold.attributions import StandingClaims
 from bugarchive.fold.ledger import Closure, CommitLedger, LedgerEntry, Reversal
+from bugarchive.fold.pushes import Push, unposted_by_step
 from bugarchive.fold.state import MAX_VALUE_LENGTH, is_open, items_of, resolution_of
 from bugarchive.fold.thread import ThreadComment
 from bugarchive.fold.timeline import Step, Timeline
@@ -149,7 +151,9 @@ def hash_prefix(revision: Revision) -> str | None:
     return prefix if len(prefix) == HASH_PREFIX_LENGTH else None
 
 
-def fold_revisions(timeline: Timeline, number: int, *, is_gcc: bool) -> RevisionFacts:
+def fold_revisions(
+    timeline: Timeline, number: int, *, is_gcc: bool, pushes: Sequence[Push] = ()
+) -> RevisionFacts:
     """Reads a bug's summaries, comments and commits in order, and gives what stands at the end."""
     state = timeline.state
     summary = state.get(Field.SUMMARY, "")
@@ -157,10 +161,17 @@ def fold_revisions(timeline: Timeline, number: int, *, is_gcc: bool) -> Revision
         state.get(Field.COMPONENT, ""), items_of(state, Field.KEYWORDS), summary
     )
     reader = _ClaimReader(number, CommitLedger(number, at_fault), need_hash=not is_gcc)
-    culprits = tuple(map(reader.read_step, timeline.steps, _closures(timeline)))
+    posted = (c.revision for c in map(_posted_in, timeline.comments) if c and c.revision)
+    unposted = unposted_by_step(timeline.steps, pushes, posted)
+    culprits = []
+    for step, closure, earlier in zip_longest(timeline.steps, _closures(timeline), unposted):
+        for commit, comment in earlier:
+            reader.read_commit(commit, comment, closure)
+        if step:
+            culprits.append(reader.read_step(step, closure))
     reader.read_summary(summary, None)
     commits = tuple(map(_posted_commit, reader.ledger.entries))
-    return RevisionFacts(reader.final_claims(), commits, reader.named_fixes(), culprits)
+    return RevisionFacts(reader.final_claims(), commits, reader.named_fixes(), tuple(culprits))
 
 
 class _ClaimReader:
@@ -295,7 +306,7 @@ class _ClaimReader:
 
 
 def _closures(timeline: Timeline) -> Iterator[Closure | None]:
-    """For each step, whether the bug was closed as FIXED before it."""
+    """Before each step, and after the last, whether the bug was closed as FIXED."""
     steps = timeline.steps
     last_open = max((i for i, step in enumerate(steps) if is_open(step.after)), default=-1)
     since = None
@@ -305,6 +316,7 @@ def _closures(timeline: Timeline) -> Iterator[Closure | None]:
         else:
             since = step.entry.date
             yield None
+    yield Closure(since, is_final=True) if resolution_of(timeline.state) == "FIXED" else None
 
 
 def _ties(entry: LedgerEntry) -> Iterator[tuple[Revision, CommitRelation]]:

@@ -89,6 +89,7 @@ def _history(timeline: Timeline, revisions: RevisionFacts, marks: Marks) -> Hist
                 prior.append(before._replace(since=second, until=second))
             reader.read(step, culprits, second)
             states[second] = _span(step.after, marks, culprits, is_inherited=reader.is_inherited)
+    reader.read_pushes(PRESENT)
     now = {**timeline.state, Field.STATUS: ""} if timeline.status_is_from_filing else timeline.state
     states[PRESENT] = _span(now, marks, revisions.culprits[-1], is_inherited=reader.is_inherited)
     starts = [next(run) for _, run in groupby(states, states.get)]

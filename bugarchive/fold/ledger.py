@@ -165,7 +165,7 @@ class CommitLedger:
         is_culprit = revert.is_of_the_culprit or self._number in revert.cures
         if revert.is_relanding or (not is_ours and (is_culprit or reverted_role is Role.CAUSED)):
             return []
-        titled = self._by_title.get(_title(revert.subject), {})
+        titled = self._by_title.get(comparable_title(revert.subject), {})
         if revert.subject and (same := titled.get(branch) or titled.get(TRUNK)):
             return [same]
         if revert.fixes_of and not is_ours:
@@ -188,7 +188,7 @@ class CommitLedger:
         for entry in entries:
             commit = entry.commit
             twins = [entry, *self._by_original.get(commit.revision or Revision())[-MOST_BRANCHES:]]
-            twins += self._by_title.get(_title(commit.subject), {}).values()
+            twins += self._by_title.get(comparable_title(commit.subject), {}).values()
             here = next((twin for twin in twins if twin.commit.branch == branch), None)
             if here or commit.branch == TRUNK:
                 found.append(here or entry)
@@ -240,7 +240,7 @@ class CommitLedger:
         """The earlier commit, on another branch, of which this one is a copy."""
         earlier = [e for pick in commit.picked_from for e in self._by_revision.get(pick)[-1:]]
         if not commit.picked_from:
-            titled = self._by_title.get(_title(commit.subject), {})
+            titled = self._by_title.get(comparable_title(commit.subject), {})
             earlier = list(islice(titled.values(), 2))
         return next((entry for entry in earlier if entry.commit.branch != commit.branch), None)
 
@@ -250,7 +250,7 @@ class CommitLedger:
         self._by_revision.add(commit.revision or Revision(), entry)
         for original in commit.picked_from:
             self._by_original.add(original, entry)
-        titled = self._by_title[_title(commit.subject)]
+        titled = self._by_title[comparable_title(commit.subject)]
         if commit.branch in titled or len(titled) < MOST_BRANCHES:
             titled[commit.branch] = entry
         if when:
@@ -263,6 +263,6 @@ class CommitLedger:
             self._last[commit.branch] = self._latest = entry
 
 
-def _title(subject: str) -> str:
+def comparable_title(subject: str) -> str:
     """A subject as a backport or a revert repeats it, which may add or drop its tags."""
     return " ".join(BUG_TAG.sub("", without_tags(subject)).lower().split()).rstrip(".")

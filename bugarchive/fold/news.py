@@ -1,6 +1,7 @@
 """What each dated mail on a bug means to a release manager."""
 
 import re
+from collections import deque
 from collections.abc import Mapping
 from enum import IntFlag, auto
 from hashlib import blake2b
@@ -8,6 +9,7 @@ from typing import NamedTuple
 
 from bugarchive.bugmail.notification import Field
 from bugarchive.fold.claims import RevisionFacts
+from bugarchive.fold.pushes import PUSH_ANCHOR
 from bugarchive.fold.scripted_edits import LONGEST_NOTICE, branch_said_closed, scripted_edit_of
 from bugarchive.fold.state import State, is_open, resolution_of
 from bugarchive.fold.thread import ThreadEntry
@@ -61,12 +63,18 @@ class NewsReader:
         self.meets_in_mid_life = not any(step.entry.is_filing for step in timeline.dated_steps)
         self._marks = marks
         self._commits = {commit.anchor: commit for commit in revisions.commits}
+        self._unposted_fixes = deque(
+            (int(commit.date.timestamp()), commit.branch)
+            for commit in revisions.commits
+            if commit.date and commit.is_fix and commit.anchor.startswith(PUSH_ANCHOR)
+        )
         self._committed_to: set[str] = set()
         self._marker: tuple[str, ...] | None = None
         self._was_marked = False
         self._was_bisected = False
 
     def read(self, step: Step, culprits: tuple[Revision, ...], second: int) -> None:
+        self.read_pushes(second)
         entry = step.entry
         before, after = self._branches(step.before), self._branches(step.after)
         if self.meets_in_mid_life:
@@ -88,6 +96,14 @@ class NewsReader:
         self._follow_marker(before, after, is_correction=event.is_activity and not fixed)
         if event.is_activity or event.chore or event.news:
             self.events.append(event)
+
+    def read_pushes(self, until: int) -> None:
+        """Fixes that only the repository shows are news as well, once the bug has mail."""
+        while self._unposted_fixes and self._unposted_fixes[0][0] <= until:
+            second, branch = self._unposted_fixes.popleft()
+            self._committed_to.add(branch)
+            if self.events:
+                self.events.append(EventFact(second, News.COMMITTED.value, True, None, None, ""))
 
     def _branches(self, state: State) -> tuple[str, ...] | None:
         return self._marks[state.get(Field.SUMMARY, "")]

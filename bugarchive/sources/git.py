@@ -15,6 +15,7 @@ from bugarchive.errors import UserError
 
 from .following import TIMEOUT_SECONDS, Status, printable
 
+_WEB = ("http", "https")
 # What git says when it is served a page in the place of its protocol.
 _NOT_GIT = (
     "is this a git repository",
@@ -67,10 +68,12 @@ def succeeds(repository: Path, *arguments: str) -> bool:
     return True
 
 
-def run_with_progress(repository: Path, *arguments: str, on_line: Status) -> None:
+def run_with_progress(
+    repository: Path, *arguments: str, on_line: Status, protocols: Sequence[str] = _WEB
+) -> None:
     """Run git, and pass on each line of its progress."""
     last_lines: deque[str] = deque(maxlen=20)
-    with _start(repository, arguments, subprocess.STDOUT) as process:
+    with _start(repository, arguments, subprocess.STDOUT, protocols) as process:
         # Text mode also ends a line at the CR with which git redraws its progress.
         for line in io.TextIOWrapper(cast(IO[bytes], process.stdout), errors="replace"):
             last_lines.append(line)
@@ -87,8 +90,9 @@ def fetch(
     *options: str,
     on_line: Status,
     timeout: float = TIMEOUT_SECONDS,
+    protocols: Sequence[str] = _WEB,
 ) -> None:
-    """Fetch over HTTP into a bare repository, which is made if need be. The caller holds its lock.
+    """Fetch into a bare repository, which is made if need be. The caller holds its lock.
 
     No ref is ever deleted: git takes a web page of one line for an empty repository, so pruning
     would empty the mirror. Such an answer raises NotGitError and changes nothing.
@@ -105,6 +109,7 @@ def fetch(
             *("fetch", "--progress", "--no-tags", "--no-recurse-submodules", *options),
             *("--no-prune", "--write-fetch-head", "--end-of-options", url, *refspecs),
             on_line=on_line,
+            protocols=protocols,
         )
     except GitError as error:
         if not any(words in str(error) for words in _NOT_GIT):
@@ -132,7 +137,7 @@ def _remove_leftovers(repository: Path) -> None:
 
 @contextmanager
 def _start(
-    repository: Path, arguments: tuple[str, ...], stderr: int
+    repository: Path, arguments: tuple[str, ...], stderr: int, protocols: Sequence[str] = _WEB
 ) -> Iterator[subprocess.Popen[bytes]]:
     try:
         process = subprocess.Popen(
@@ -140,7 +145,7 @@ def _start(
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=stderr,
-            env=_environment(),
+            env=_environment(protocols),
         )
     except FileNotFoundError:
         raise UserError("Reading a repository needs git, which is not installed.") from None
@@ -151,7 +156,7 @@ def _start(
             process.terminate()
 
 
-def _environment() -> dict[str, str]:
+def _environment(protocols: Sequence[str]) -> dict[str, str]:
     # A hook's GIT_DIR must not redirect us, but the user's proxy and certificates still apply.
     environment = {
         name: value
@@ -161,7 +166,7 @@ def _environment() -> dict[str, str]:
     if certificates := os.environ.get("SSL_CERT_FILE"):
         environment.setdefault("GIT_SSL_CAINFO", certificates)
     return environment | {
-        "GIT_ALLOW_PROTOCOL": "http:https",
+        "GIT_ALLOW_PROTOCOL": ":".join(protocols),
         "GIT_TERMINAL_PROMPT": "0",
         "LC_ALL": "C",
     }

@@ -15,6 +15,7 @@ from bugarchive.archive.ingest.reading import (
 )
 from bugarchive.archive.keys import number_of
 from bugarchive.archive.models import Bug, DirtyBug, Message, Outcome, RemovedBug
+from bugarchive.archive.queries.repository_commits import pushes_for
 from bugarchive.archive.storage.compression import compress, decompress
 from bugarchive.archive.storage.rows import OWNED_TABLES, Rows, rows_of
 from bugarchive.archive.storage.threads import load_thread
@@ -22,6 +23,7 @@ from bugarchive.archive.storage.writing import insert, writing
 from bugarchive.archive.workers import Progress, map_in_workers
 from bugarchive.fold.bug import fold_bug
 from bugarchive.fold.copies import ParsedMail
+from bugarchive.fold.pushes import Push
 
 BATCH_BUGS = 200
 # Of one bug's mail. Finding each takes several folds.
@@ -51,6 +53,7 @@ class Job:
     key: int
     stamp: int
     mails: list[StoredMail] = field(default_factory=list)
+    pushes: list[Push] = field(default_factory=list)
     rows: Rows = field(default_factory=dict)
     rejected: dict[bytes, Identification] = field(default_factory=dict)
     fault: str = ""
@@ -86,6 +89,8 @@ def _dirty_batches() -> Iterator[list[Job]]:
         mail = Message.objects.filter(bug_key__in=list(jobs))
         for key, digest, given, packed in mail.values_list("bug_key", *StoredMail._fields):
             jobs[key].mails.append(StoredMail(bytes(digest), given, bytes(packed)))
+        for key, pushes in pushes_for([key for key in jobs if key == number_of(key)]).items():
+            jobs[key].pushes = pushes
         last = max(jobs)
         yield list(jobs.values())
 
@@ -93,7 +98,7 @@ def _dirty_batches() -> Iterator[list[Job]]:
 def _fold_batch(jobs: list[Job]) -> list[Job]:
     for job in jobs:
         _fold(job)
-        job.mails = []
+        job.mails, job.pushes = [], []
     return jobs
 
 
@@ -126,7 +131,7 @@ def _fold_what_is_sound(job: Job, readable: list[ReadMail]) -> None:
     while untried and len(job.faults) <= MAX_SET_ASIDE:
         some = untried.pop()
         try:
-            job.rows = _rows(job.key, [*sound, *some])
+            job.rows = _rows(job, [*sound, *some])
         except EXHAUSTION:
             raise
         except Exception as error:
@@ -162,9 +167,10 @@ def _hold_where_mail_is_blameless(jobs: list[Job], *, is_general: bool) -> None:
             job.fault = next(iter(faults.values()))
 
 
-def _rows(key: int, readable: list[ReadMail]) -> Rows:
-    folded = fold_bug(readable[0].tracker, number_of(key), [each.mail for each in readable])
-    return rows_of(folded, key, is_invented=all(each.is_invented for each in readable))
+def _rows(job: Job, readable: list[ReadMail]) -> Rows:
+    mails = [each.mail for each in readable]
+    folded = fold_bug(readable[0].tracker, number_of(job.key), mails, job.pushes)
+    return rows_of(folded, job.key, is_invented=all(each.is_invented for each in readable))
 
 
 def _write(jobs: list[Job]) -> None:

@@ -1,4 +1,4 @@
-"""The tables. Raw mail, tombstones and source positions are the truth; the rest is derived."""
+"""The tables. Raw mail, tombstones, source positions and git's commits are the truth."""
 
 from bugarchive.archive.models.bugs import Bug, BugBranch, Link, RemovedBug, StoredStory
 from bugarchive.archive.models.commits import Commit, Mention
@@ -12,6 +12,7 @@ from bugarchive.archive.models.mail import (
     PastCounter,
     Tombstone,
 )
+from bugarchive.archive.models.repository import Kinship, NamedBug, Repository, RepositoryCommit
 from bugarchive.archive.models.sources import FollowedSource
 
 __all__ = [
@@ -23,12 +24,16 @@ __all__ = [
     "DirtyBug",
     "Event",
     "FollowedSource",
+    "Kinship",
     "Link",
     "Mention",
     "Message",
+    "NamedBug",
     "Outcome",
     "PastCounter",
     "RemovedBug",
+    "Repository",
+    "RepositoryCommit",
     "Span",
     "StoredStory",
     "Tombstone",

@@ -1,29 +1,50 @@
-"""All spellings of one commit are one revision, once any mail has shown them together."""
+"""All spellings of one commit are one revision, once the repository or any mail has joined them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
+from operator import itemgetter
+from typing import Any
 
-from django.db.models import Count, Q, QuerySet
+from django.db import connection
+from django.db.models import F, QuerySet, Value
 
-from bugarchive.archive.models import Commit, Mention
+from bugarchive.archive.models import Commit, Kinship, Mention, RepositoryCommit
+from bugarchive.archive.queries.repository_commits import (
+    CommitFinder,
+    in_chunks,
+    spelled_like,
+)
+from bugarchive.bugmail.notification import Person
 from bugarchive.fold.claims import CommitRelation, hash_prefix
-from bugarchive.gcc.revisions import Revision
+from bugarchive.gcc.revisions import Revision, RevisionMap
 
 # A commit has three kinds of spelling, and each look-up may bring one more.
 MAX_HOPS = 3
-CHUNK = 2000
+
+# The spellings that mail uses, with how often, and the repository's. Every page asks this.
+SPELLINGS = """
+    SELECT name, hash, svn, COUNT(CASE WHEN tie = 'posted' THEN 1 END), COUNT(*), NULL
+    FROM archive_mention WHERE ({alike}) {dated} GROUP BY name, hash, svn
+    UNION ALL
+    SELECT name, hash, svn, 0, "key", branch FROM archive_repositorycommit WHERE {alike}"""
 
 
-def _spelled_like(revisions: Iterable[Revision]) -> Q:
-    """Rows that may name one of `revisions`. `Spellings.fullest` tells which really do."""
-    revisions = list(revisions)
-    return (
-        Q(name__in={revision.name for revision in revisions} - {None})
-        | Q(hash_prefix__in={hash_prefix(revision) for revision in revisions} - {None})
-        | Q(svn__in={revision.svn for revision in revisions} - {None})
-    )
+@dataclass(frozen=True, slots=True)
+class KnownCommit:
+    """A commit's author and subject, from the repository or from its notice on some bug."""
+
+    revision: Revision
+    branch: str
+    date: datetime | None
+    author_name: str
+    author_address: str
+    subject: str
+
+    @property
+    def author(self) -> Person:
+        return Person(self.author_address, self.author_name)
 
 
 class RevisionIdentities:
@@ -33,28 +54,40 @@ class RevisionIdentities:
         self._known = Mention.objects.filter(date__lt=before) if before else Mention.objects.all()
         self._trust: dict[Revision, tuple[bool, int]] = {}
         self._by_part: dict[str | int, set[Revision]] = defaultdict(set)
+        self._before = before
+        self._repository = CommitFinder[int]()
         asked: set[str | int] = set()
         wanted = set(revisions)
         for _ in range(MAX_HOPS):
             unasked = [revision for revision in wanted if not asked.issuperset(_parts(revision))]
             asked.update(part for revision in unasked for part in _parts(revision))
-            for some in _in_chunks(unasked):
+            for some in in_chunks(unasked):
                 self._learn(some)
-            wanted = set(self._trust)
+            wanted = {*self._trust, *self._repository.filed}
 
-    def _learn(self, revisions: list[Revision]) -> None:
-        rows = self._known.filter(_spelled_like(revisions)).values_list("name", "hash", "svn")
-        counted = rows.annotate(
-            posted=Count("pk", filter=Q(tie=CommitRelation.POSTED)), seen=Count("pk")
-        )
-        for name, hash_, svn, posted, seen in counted:
+    def _learn(self, revisions: Sequence[Revision]) -> None:
+        for name, hash_, svn, posted, count_or_key, branch in _spellings(revisions, self._before):
             spelling = Revision(name, hash_, svn)
-            self._trust[spelling] = (posted > 0, seen)
+            if branch:
+                self._repository.add(spelling, branch, count_or_key)
+                continue
+            self._trust[spelling] = (posted > 0, count_or_key)
             for part in _parts(spelling):
                 self._by_part[part].add(spelling)
 
     def fullest(self, revision: Revision) -> Revision:
-        """The same value for every spelling of one commit."""
+        """The same value for every spelling of one commit. The repository's word is final."""
+        if exact := self._repository.filed and self._repository.commit_of(revision):
+            return exact
+        in_mail = self._fullest_in_mail(revision)
+        return (self._repository.filed and self._repository.commit_of(in_mail)) or in_mail
+
+    def key_of(self, revision: Revision) -> int | None:
+        """The key of its RepositoryCommit, if it has one."""
+        filed = self._repository.filed
+        return filed.get(self.fullest(revision)) if filed else None
+
+    def _fullest_in_mail(self, revision: Revision) -> Revision:
         for _ in range(MAX_HOPS):
             before = revision
             for other in self._shown_with(revision):
@@ -66,7 +99,10 @@ class RevisionIdentities:
     def all_of(self, revision: Revision) -> list[Revision]:
         """Every stored spelling of `revision`."""
         fullest = self.fullest(revision)
-        return [s for s in self._shown_with(fullest) if self.fullest(s).label == fullest.label]
+        near = (
+            s for each in {fullest, self._fullest_in_mail(fullest)} for s in self._shown_with(each)
+        )
+        return [s for s in dict.fromkeys(near) if self.fullest(s).label == fullest.label]
 
     def mentions_of(
         self, revisions: Iterable[Revision], among: QuerySet[Mention] | None = None
@@ -76,16 +112,28 @@ class RevisionIdentities:
         rows = self._known if among is None else among
         found = {
             mention.pk: mention
-            for some in _in_chunks(list(spellings))
-            for mention in rows.filter(_spelled_like(some))
+            for some in in_chunks(list(spellings))
+            for mention in rows.filter(spelled_like(some))
             if mention.revision in spellings
         }
         return sorted(found.values(), key=lambda mention: (mention.bug_id, mention.pk))
 
     def reverted_among(self, revisions: Iterable[Revision]) -> set[str]:
-        """The labels of those that a commit on any bug reverts."""
+        """The labels of those that a commit reverts, on any bug or in the repository."""
+        revisions = list(revisions)
         reverts = self.mentions_of(revisions, self._known.filter(tie=CommitRelation.REVERTED))
-        return {self.fullest(mention.revision).label for mention in reverts}
+        posted = {self.fullest(mention.revision).label for mention in reverts}
+        return posted | self.reverted_in_repository(revisions)
+
+    def reverted_in_repository(self, revisions: Iterable[Revision]) -> set[str]:
+        """The labels of those that were reverted on their own branch."""
+        commits = {key: each for each in revisions if (key := self.key_of(each))}
+        reverts = Kinship.objects.filter(is_revert=True, commit__branch=F("source__branch"))
+        return {
+            self.fullest(commits[key]).label
+            for some in in_chunks(list(commits))
+            for key in reverts.filter(source__in=some).values_list("source", flat=True)
+        }
 
     def _shown_with(self, revision: Revision) -> list[Revision]:
         """People mistype names and hashes, so a commit comment comes first, then the majority."""
@@ -106,27 +154,46 @@ class RevisionIdentities:
         return Revision(revision.name or other.name, hash_, revision.svn or other.svn)
 
 
-def commits_of(revisions: Iterable[Revision]) -> dict[Revision, Commit]:
-    """The commit notice of each revision that was posted on some bug.
+def commits_of(revisions: Iterable[Revision]) -> dict[Revision, KnownCommit]:
+    """The repository's commit for each revision, or else the notice posted on some bug.
 
     A notice shows all of its commit's spellings, so no other mail needs to be asked.
     """
     wanted = list(dict.fromkeys(revisions))
-    by_part: dict[str | int, list[Commit]] = defaultdict(list)
-    for some in _in_chunks(wanted):
-        for commit in Commit.objects.filter(_spelled_like(some)).order_by("bug_id", "pk"):
-            for part in _parts(commit.revision):
-                by_part[part].append(commit)
-    found: dict[Revision, Commit] = {}
-    for revision in wanted:
-        for commit in (commit for part in _parts(revision) for commit in by_part[part]):
-            if revision.is_same(commit.revision):
-                found.setdefault(revision, commit)
-    return found
+    columns = ("name", "hash", "svn", "branch", "date", "author_name", "author_address", "subject")
+    exact, posted = CommitFinder[KnownCommit](), RevisionMap[KnownCommit]()
+    for some in in_chunks(wanted):
+        alike = spelled_like(some)
+        notices = Commit.objects.filter(alike).values_list("bug", *columns)
+        stored = RepositoryCommit.objects.filter(alike).values_list(Value(0), *columns)
+        for bug, name, hash_, svn, *rest in sorted(
+            notices.union(stored, all=True), key=itemgetter(0)
+        ):
+            commit = KnownCommit(Revision(name, hash_, svn), *rest)
+            if bug:
+                posted.add(commit.revision, commit)
+            else:
+                exact.add(commit.revision, commit.branch, commit)
+    found = {revision: commits[0] for revision in wanted if (commits := posted.get(revision))}
+    return found | exact.values_of(wanted)
 
 
-def _in_chunks(revisions: list[Revision]) -> Iterator[list[Revision]]:
-    return (revisions[start : start + CHUNK] for start in range(0, len(revisions), CHUNK))
+def _spellings(revisions: Sequence[Revision], before: datetime | None) -> list[tuple[Any, ...]]:
+    parts: dict[str, Sequence[str | int]] = {
+        "name": [each.name for each in revisions if each.name],
+        "hash_prefix": [prefix for each in revisions if (prefix := hash_prefix(each))],
+        "svn": [each.svn for each in revisions if each.svn],
+    }
+    asked = {column: some for column, some in parts.items() if some}
+    alike = " OR ".join(
+        f"{column} IN ({', '.join(['%s'] * len(asked[column]))})" for column in asked
+    )
+    values = [value for some in asked.values() for value in some]
+    limit = [connection.ops.adapt_datetimefield_value(before)] if before else []
+    with connection.cursor() as cursor:
+        sql = SPELLINGS.format(alike=alike, dated="AND date < %s" if before else "")
+        cursor.execute(sql, [*values, *limit, *values])
+        return list(cursor.fetchall())
 
 
 def _same_hash(first: Revision, second: Revision) -> bool:

@@ -68,6 +68,7 @@ def links_of_revisions(revisions: Iterable[Revision]) -> RevisionLinks:
     mentions = identities.mentions_of(revisions)
     fullest = {mention.revision: identities.fullest(mention.revision) for mention in mentions}
     reverted = {fullest[m.revision].label for m in mentions if m.tie == CommitRelation.REVERTED}
+    reverted |= identities.reverted_in_repository(revisions)
     links = RevisionLinks()
     for role, link in _settle(mentions, fullest, reverted):
         getattr(links, role).append(link)

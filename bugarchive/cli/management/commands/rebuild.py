@@ -1,5 +1,6 @@
 from typing import Any
 
+from bugarchive.archive.ingest.git_sync import read_repository_again
 from bugarchive.archive.ingest.rebuild import mark_everything
 from bugarchive.archive.ingest.run import Ingest
 from bugarchive.archive.models import Bug, Message
@@ -15,6 +16,7 @@ class Command(ArchiveCommand):
 
     @keeping_workers()
     def handle(self, **_: Any) -> None:
+        read_repository_again()
         with progress_bar("Sorting mail") as report:
             mark_everything(report)
         fold_and_index(Ingest())

@@ -5,8 +5,7 @@ import os
 import re
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import asdict
 from datetime import UTC, datetime
 from typing import Any
@@ -14,14 +13,17 @@ from typing import Any
 from django.core.management import CommandParser
 from django.db import OperationalError, connection
 
+from bugarchive.archive.ingest.git_sync import followed_repository
 from bugarchive.archive.ingest.run import Ingest
 from bugarchive.archive.ingest.sync import mirrors_folder, pause_after, pull, remembered_url
 from bugarchive.archive.workers import keeping_workers
 from bugarchive.cli.base import ArchiveCommand
+from bugarchive.cli.following_git import describe_commits, pull_commits
 from bugarchive.cli.ingesting import describe, fold_and_index
+from bugarchive.cli.progress import status_line
 from bugarchive.errors import UserError
 from bugarchive.sources.addresses import PASSWORD_VARIABLE, ImapAddress, parse_address
-from bugarchive.sources.following import ServerBusyError, Source, Status
+from bugarchive.sources.following import ServerBusyError, Source
 from bugarchive.sources.imap import ImapFolder, LoginRefusedError
 from bugarchive.sources.inbox import Inbox
 
@@ -62,6 +64,7 @@ class Command(ArchiveCommand):
     def _follow(self, source: Source, interval: float) -> None:
         failures, is_first = 0, True
         while True:
+            self._freshen_repository()
             try:
                 self._sync(source, always_report=is_first)
                 failures, is_first, pause = 0, False, interval
@@ -74,6 +77,18 @@ class Command(ArchiveCommand):
                 self.warn(f"{' '.join(str(error).split())} (trying again in {pause:g} s)")
             connection.close()  # The database server may restart while we sleep.
             time.sleep(pause)
+
+    @keeping_workers()
+    def _freshen_repository(self) -> None:
+        """A repository that fails must not hold up the mail. The next round tries it again."""
+        try:
+            counts = pull_commits(None) if followed_repository() else None
+        except (UserError, OSError, OperationalError) as error:
+            self.warn(f"sync-git: {' '.join(str(error).split())}")
+        else:
+            if counts and (counts.new or counts.dropped) and not self.as_json:
+                self.say(describe_commits(counts))
+                self.stdout.flush()
 
     @keeping_workers()
     def _sync(self, source: Source, *, always_report: bool) -> int:
@@ -98,7 +113,7 @@ class Command(ArchiveCommand):
     def _pull(self, source: Source, run: Ingest) -> None:
         for waits in range(BUSY_WAITS + 1):
             try:
-                with _status_line() as on_status:
+                with status_line() as on_status:
                     pull(source, run, self.since, on_status)
                 return
             except ServerBusyError as busy:
@@ -142,15 +157,3 @@ def _moment(text: str) -> datetime:
     if moment > datetime.now(UTC):
         raise UserError(f"--since {text} is in the future")
     return moment
-
-
-@contextmanager
-def _status_line() -> Iterator[Status]:
-    if not sys.stderr.isatty():
-        yield lambda text: None
-        return
-    from rich.console import Console
-    from rich.text import Text
-
-    with Console(stderr=True).status("") as status:
-        yield lambda text: status.update(Text(text))
