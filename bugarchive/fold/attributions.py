@@ -215,10 +215,10 @@ def _is_contradicted(fix: Revision, failure: Whereabouts, *, is_denial: bool) ->
         return True
     if not failure.branches:
         return not failure.on_a_branch and all(_is_later(r, fix) for r in failure.revisions)
-    if not fix.name:
+    if not fix.series:
         return is_denial and not failure.on_a_branch
     # A release of the fix's own series may be older than the fix.
-    series = branch_order(fix.name[1:].partition("-")[0])
+    series = branch_order(fix.series)
     newest = max((branch_order(b) for b in failure.branches if b != TRUNK), default=())
     return newest > series or (newest == series and is_denial)
 

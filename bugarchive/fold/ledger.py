@@ -10,7 +10,7 @@ from bugarchive.fold.thread import ThreadComment
 from bugarchive.gcc.changelogs import SourcePart, without_tags
 from bugarchive.gcc.commit_messages import reads_as_tidying, says_no_change
 from bugarchive.gcc.commits import CommitNotice
-from bugarchive.gcc.markers import TRUNK
+from bugarchive.gcc.markers import TRUNK, branch_order
 from bugarchive.gcc.references import bug_numbers
 from bugarchive.gcc.retractions import Whereabouts
 from bugarchive.gcc.reverts import Revert
@@ -221,12 +221,13 @@ class CommitLedger:
             if not original.commit.revert:
                 entry.is_fix, entry.is_follow_up = original.is_fix, original.is_follow_up
             return
-        has_fix = bool(self._standing[commit.branch])
         if closure is None:
             is_idle = says_no_change(commit.message) and not SAYS_FIX.search(commit.subject)
             is_needed = commit.is_partial or SourcePart.NEW_TESTS in commit.changes
             entry.is_fix = not is_idle or is_needed or is_about_tidying
             return
+        last_fix = self._last_fix_in(commit.branch)
+        has_fix = bool(last_fix and not last_fix.is_partial)
         is_late = bool(closure.since and when and when - closure.since > CLOSED_EARLY)
         is_first_on_trunk = commit.branch == TRUNK and TRUNK not in self._last
         if not (has_fix or (is_late and is_first_on_trunk and not commit.picked_from)):
@@ -235,6 +236,16 @@ class CommitLedger:
             entry.is_fix, entry.is_follow_up = False, True
         else:
             entry.is_follow_up = closure.is_final and not commit.picked_from
+
+    def _last_fix_in(self, branch: str) -> LedgerEntry | None:
+        """The newest fix that stands on a branch, or that its name shows it to have inherited."""
+        if own := next(reversed(self._standing[branch]), None):
+            return own
+        for fix in islice(reversed(self._standing[TRUNK]), MOST_BRANCHES):
+            series = fix.commit.revision and fix.commit.revision.series
+            if series and branch.isdecimal() and branch_order(series) <= branch_order(branch):
+                return None if branch in fix.undone_elsewhere else fix
+        return None
 
     def _original_of(self, commit: CommitNotice) -> LedgerEntry | None:
         """The earlier commit, on another branch, of which this one is a copy."""

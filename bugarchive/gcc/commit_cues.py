@@ -6,7 +6,7 @@ A commit that only adds a test tells which commit made that test pass.
 
 from dataclasses import replace
 
-from bugarchive.gcc.cue_words import FAILS, GONE, SINCE, WORKS, words
+from bugarchive.gcc.cue_words import CAUSED_BY, FAILS, GONE, SINCE, STARTED, WORKS, words
 from bugarchive.gcc.cues import (
     BLAME_AFTER,
     BLAME_BEFORE,
@@ -47,6 +47,7 @@ ASIDES = (
         r"|builds? on|thanks to|fortunately|now that|no longer (?:need|necessary)\w*|unnecessary"
         rf"|redundant|obsolete|unused|dead|not needed|already|can now)\b{words(14)},?",
     ),
+    Cue(NOTHING, rf"was{words(2)} fix\b.* (?:before|until)"),
     Cue(NOTHING, SINCE, rf"{SAME_CLAUSE}(?:can|no longer need|unnecessary|redundant|unused)"),
     Cue(NOTHING, after=rf"{ADVERB}(?:already|enabled us|allow(?:s|ed) us)"),
     Cue(NOTHING, r"\((?=[^()]{40})[^()]*|\((?:\w+ )+ever since", keeps_filler=True),
@@ -89,7 +90,24 @@ NEWS_OF_A_FIX = (
 )
 WENT_AWAY = Cue(FIXED, after=r"(?:\S+ ){0,5}go away$")
 
-FIX_CUES = (*CREDITS, *ASIDES, *CAUTION, *REVERTS, *FIXES, *BLAME_BEFORE, *BLAME_AFTER, *STORIES)
+# These outrank the asides that they resemble.
+ORIGINS = (
+    # "re PR c++/4242 (ICE since R)" repeats the bug's summary.
+    Cue(BLAMED, rf"^re (?:this|pr \S+) \(.*(?:{SINCE}|{STARTED}|{CAUSED_BY})"),
+    Cue(IMPLICATED, rf"(?:introduced|added|changed){words(4)} as part of"),
+)
+
+FIX_CUES = (
+    *CREDITS,
+    *ORIGINS,
+    *ASIDES,
+    *CAUTION,
+    *REVERTS,
+    *FIXES,
+    *BLAME_BEFORE,
+    *BLAME_AFTER,
+    *STORIES,
+)
 TEST_CUES = (*CAUTION, WENT_AWAY, *FIXES, *NEWS_OF_A_FIX, *BLAME_BEFORE, *BLAME_AFTER)
 
 

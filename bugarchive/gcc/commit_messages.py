@@ -15,20 +15,50 @@ FLAGS = re.VERBOSE | re.IGNORECASE
 BUG_LINE = re.compile(
     r"^[ \t]*(?:re )?(?:PR|Bug) ?[\w+/#-]{0,40}\d\b[^a-z\n]*(?:$|\bPR\b.*)", re.MULTILINE
 )
+BARE_NUMBER = re.compile(r"(?:(?<![\w.-])|(?<=PR))\d{4,7}(?!\w|[.-]\w)")
+PR = r"(?:(?:PR|bug)s?\s?[\w+/\#-]{0,40}\d)"
+# "This also fixes PR4242", but not "r9-100 fixed PR4242" or "I had to, to fix PR4242"
 FIX_CLAIM = re.compile(
-    r"""(?<!not\s)(?<!n't\s)(?<!while\s)(?<!when\s)(?<!the\s)(?<!my\s)(?<!order\sto\s)(?<!\sI\s)
-        \b(?:fix(?:es|ed|ing)?|resolves|closes)\b(?!\s(?:for|in|by|of)\b)
-        (?:(?!\b(?:but|not|unlike|while|like|by)\b)[^.;]){0,80}""",
+    rf"""(?: (?: (?:^|[.;:]\s|\n\n)\s* (?:(?:also|incidentally),?\s)?
+                 (?:fix(?:es|ed)?|resolves|closes)
+               | \b(?:this|it|which|that|patch|change|commit|and|also|so|we)\s
+                 (?:(?:\w+ly|also|should|will|then|thereby|(?:happens|seems|turns\sout)\sto)\s)*
+                 (?:fix(?:es)?|(?:re)?solves?|closes|addresses|cures)
+               | (?:,|\bthereby|\bthus|\balso)\sfixing )
+             \b(?!\s(?:for|in|by|of|to|was|is)\b)
+             (?:(?!\b(?:but|not|unlike|while|like|by|from|(?:fix|patch)\sfor)\b)[^.;]){{0,80}}
+           | {PR}\s(?:is|gets)\s(?:also\s(?:fixed|resolved)|fixed\s(?:too|as\swell|by\sthis)) )""",
     FLAGS,
 )
-# "noticed while looking at PR4242", "see also PR4242", "PR4242 is a different problem"
+# "does not fix PR4242", "PR4242 is a different problem". These outweigh a ChangeLog's line.
+DISCLAIMED = re.compile(
+    rf"""\b(?: {NOT}\s(?:yet\s)?(?:fix|address|help|solve|affect)\w* | unrelated\sto | see\salso
+             | (?:found|noticed|spotted|discovered)\s(?:\w+\s)?(?:while|when|whilst)\s\w+ing )
+         \s(?:[^\s.;]{{1,20}}\s){{0,4}}? {PR}
+       | \b{PR},?\s(?:which\s)?
+         (?:is\s(?:an?\s)?(?:different|separate|unrelated|not|still)|remains|needs\smore|tracks)""",
+    FLAGS,
+)
+# "while looking at PR4242", "similar to PR4242"
 IN_PASSING = re.compile(
     rf"""\b(?: (?:while|when|whilst|during)\s(?:\w+\s){{0,2}}(?:\w+ing|work|analysis)
-             | see(?:\salso)? | cf\.? | (?:un)?related(?:\sto)? | similar\sto | unlike
-             | found | noticed | spotted | {NOT}\s(?:yet\s)?(?:fix|address|help|solve|affect)\w* )
-         :?\s(?:[^\s.;]{{1,20}}\s){{0,4}}? (?:PR|bug)\s?[\w+/\#-]{{1,40}}
-       | \b(?:PR|bug)\s?[\w+/\#-]{{1,40}},?\s(?:which\s)?
-         (?:is\s(?:a\s)?(?:different|separate|unrelated|not|still)|remains|needs\smore)""",
+             | see(?:\salso)? | cf\.? | (?:un)?related(?:\sto)? | similar(?:ly)?\sto | (?:un)?like
+             | found | noticed | spotted | discovered | analogous\sto
+             | (?:suggested|discussed)\sin )
+         :?\s(?:[^\s.;]{{1,20}}\s){{0,4}}? {PR}
+       | {DISCLAIMED.pattern}""",
+    FLAGS,
+)
+# The bug is an obstacle, past or present, to other work: "now that PR4242 is fixed".
+AS_OBSTACLE = re.compile(
+    rf"""\b(?: now\sthat | with | since | once | until | after )\s(?:[^\s.;]{{1,20}}\s){{0,3}}?
+         {PR}(?:,?\s(?:and\s)?{PR})*\s(?:(?:is|are|was|were|ha(?:s|ve)\sbeen|both|all|now)\s)*
+         (?:fixed|resolved|implemented)\b
+       | \b(?: (?:remov|drop|delet)\w+\s(?:\S+\s){{0,2}}work-?arounds?
+             | work(?:s|ing)?[\s-]?arounds? | blocked\s(?:by|on) | because\sof | due\sto
+             | runs?\sinto | ran\sinto | (?:filed|opened|reported|tracked)\s(?:as|in|by)
+             | filed )
+         \s(?:[^\s.;\[(]{{1,20}}\s){{0,3}}? \(?{PR}""",
     FLAGS,
 )
 # Subversion's commits became "re PR c++/4242 (the bug's summary)" in git.
@@ -105,15 +135,16 @@ STILL_WRONG = re.compile(
 
 def is_for_bug(message: str, number: int) -> bool:
     """Whether a message declares this bug or claims to fix it, and does not just name it."""
-    title = bug_numbers(title_of(message))
-    if number in title:
-        return True
+    title, lines = title_of(message), "\n".join(BUG_LINE.findall(message))
+    is_listed = _has_number(lines, number)
+    if _has_number(title, number):
+        return is_listed or not _is_in(AS_OBSTACLE, title, number)
     if _is_in(FIX_CLAIM, message, number):
         return True
-    listed = bug_numbers("\n".join(BUG_LINE.findall(message)))
-    if number in listed:
-        return not (title and _is_in(IN_PASSING, message, number))
-    return not (title or listed or _is_in(IN_PASSING, message, number))
+    if is_listed:
+        return not (bug_numbers(title) and _is_in(DISCLAIMED, message, number))
+    is_aside = _is_in(IN_PASSING, message, number) or _is_in(AS_OBSTACLE, message, number)
+    return not (is_aside or bug_numbers(f"{title}\n{lines}"))
 
 
 def title_of(message: str) -> str:
@@ -155,3 +186,8 @@ def reads_as_tidying(subject: str, message: str) -> bool:
 
 def _is_in(pattern: re.Pattern[str], message: str, number: int) -> bool:
     return number in bug_numbers("\n".join(pattern.findall(message)))
+
+
+def _has_number(text: str, number: int) -> bool:
+    """In a subject or on a PR line, "[4242]" and "PR4000, 4242" name the bug as well."""
+    return str(number) in BARE_NUMBER.findall(text) or number in bug_numbers(text)

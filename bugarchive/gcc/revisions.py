@@ -132,6 +132,12 @@ class Revision:
             return tuple(int(part) for part in self.name[1:].split("-"))
         return (0, self.svn) if self.svn else ()
 
+    @property
+    def series(self) -> str | None:
+        """The N of rN-M: the first series that has this commit. All before GCC 5 count from r0."""
+        major = self.name[1:].partition("-")[0] if self.name else "0"
+        return None if major == "0" else major
+
     def is_same(self, other: "Revision") -> bool:
         """Whether the two share a name. Hashes are abbreviated to any length."""
         if self.name and other.name:
