@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bugarchive.archive.models import Bug, Crash
+from bugarchive.archive.models import Bug, Crash, Workaround
 from bugarchive.archive.queries.bug_report import BugReport
 from bugarchive.fold.thread import BugThread, ThreadEntry
 
@@ -38,6 +38,7 @@ def _facts(report: BugReport) -> Iterator[tuple[str, str | None]]:
         versions += [f"fails in {version}" for version in row.known_to_fail]
         yield f"GCC {row.branch}", ", ".join([f"{row.state.words} {fixes}".strip(), *versions])
     yield from (("Crash", _crash(crash)) for crash in report.crashes)
+    yield from (("Workaround", workaround_words(row)) for row in report.workarounds)
     for related in report.related:
         yield "Related", f"{related.number}: {'; '.join(map(str, related.reasons))}"
     yield "Missing", _missing(report.thread)
@@ -52,6 +53,10 @@ def _status(bug: Bug) -> str:
 
 def _crash(crash: Crash) -> str:
     return f"{crash.message} (pass {crash.pass_name})" if crash.pass_name else crash.message
+
+
+def workaround_words(row: Workaround) -> str:
+    return f"{row.text} ({row.bug.number}#{row.comment})"
 
 
 def _missing(thread: BugThread) -> str | None:

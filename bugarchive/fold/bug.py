@@ -9,12 +9,14 @@ from bugarchive.bugmail.notification import GCC_TRACKER, Field
 from bugarchive.fold.claims import Claim, NamedFix, PostedCommit, fold_revisions
 from bugarchive.fold.copies import ParsedMail
 from bugarchive.fold.crashes import CrashFact, fold_crashes
+from bugarchive.fold.failures import FailureFact, fold_failures, fold_terms
 from bugarchive.fold.history import History, fold_history
 from bugarchive.fold.links import LinkClaim, duplicate_of, fold_links
 from bugarchive.fold.pushes import Push
 from bugarchive.fold.state import is_open, items_of, resolution_of
 from bugarchive.fold.thread import BugThread, MarkerState
 from bugarchive.fold.timeline import Timeline, build_timeline
+from bugarchive.fold.workarounds import WorkaroundFact, fold_workarounds
 from bugarchive.gcc.blocks import Kind
 from bugarchive.gcc.markers import find_marker
 
@@ -75,6 +77,9 @@ class FoldedBug:
     named_fixes: tuple[NamedFix, ...]
     links: tuple[LinkClaim, ...]
     crashes: tuple[CrashFact, ...]
+    failures: tuple[FailureFact, ...]
+    failure_terms: tuple[str, ...]
+    workarounds: tuple[WorkaroundFact, ...]
     history: History
 
 
@@ -84,6 +89,8 @@ def fold_bug(
     timeline = build_timeline(mails)
     present = _present(tracker, number, timeline)
     revisions = fold_revisions(timeline, number, is_gcc=tracker == GCC_TRACKER, pushes=pushes)
+    crashes = fold_crashes(timeline)
+    failures = fold_failures(timeline, has_crash=bool(crashes))
     return FoldedBug(
         present=present,
         thread=BugThread(tuple(step.entry for step in timeline.steps), tuple(_markers(timeline))),
@@ -94,7 +101,10 @@ def fold_bug(
         commits=revisions.commits,
         named_fixes=revisions.named_fixes,
         links=fold_links(timeline, tracker, number),
-        crashes=fold_crashes(timeline),
+        crashes=crashes,
+        failures=failures,
+        failure_terms=fold_terms(timeline, failures, has_crash=bool(crashes)),
+        workarounds=fold_workarounds(timeline),
         history=fold_history(timeline, revisions),
     )
 

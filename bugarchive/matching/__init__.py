@@ -1,6 +1,7 @@
 """Match a crash against the archive's bugs. It reads the database, not the full-text index."""
 
 from bugarchive.matching.duplicates import DuplicateGroup, LikelyDuplicates, likely_duplicates
+from bugarchive.matching.failures import FailureMatch, FailureVerdict
 from bugarchive.matching.fixes import Answer, BranchFix, Standing
 from bugarchive.matching.match import (
     MAX_LOG_BYTES,
@@ -29,6 +30,8 @@ __all__ = [
     "CrashMatch",
     "CrashSite",
     "DuplicateGroup",
+    "FailureMatch",
+    "FailureVerdict",
     "LikelyDuplicates",
     "LogMatch",
     "LogTooLarge",

@@ -1,6 +1,6 @@
 """Is this crash a known bug, and is it fixed in my compiler?"""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from bugarchive.archive.keys import tracker_host
 from bugarchive.errors import UserError
@@ -15,10 +15,11 @@ from bugarchive.gcc.crashes import (
     find_crashes,
     is_checkpoint,
 )
+from bugarchive.gcc.failures import failures_in_paste
 from bugarchive.gcc.versions import Version, read_version, users_version
 from bugarchive.matching.crash_query import CrashQuery
-from bugarchive.matching.fixes import Standing
-from bugarchive.matching.results import Result, best_results
+from bugarchive.matching.failures import FailureMatch, match_failures
+from bugarchive.matching.results import Result, best_results, unsure
 from bugarchive.matching.verdicts import HEADLINES, WHAT_TO_PASTE, Verdict, advice_for, leads_of
 
 MAX_LOG_BYTES = 24 * 1024 * 1024
@@ -56,6 +57,7 @@ class LogMatch:
     version: Version | None
     logged_version: Version | None
     target: str | None
+    failures: tuple[FailureMatch, ...] = ()
 
     @property
     def verdict(self) -> Verdict:
@@ -67,7 +69,9 @@ class LogMatch:
 
     @property
     def advice(self) -> tuple[str, ...]:
-        return self.crashes[0].advice if self.crashes else (WHAT_TO_PASTE,)
+        if self.crashes:
+            return self.crashes[0].advice
+        return () if self.failures else (WHAT_TO_PASTE,)
 
     @property
     def results(self) -> tuple[Result, ...]:
@@ -88,12 +92,15 @@ def match_log(
     """
     given, host = users_version(gcc), tracker_host(tracker) if tracker else None
     crashes = crashes_in_paste(text)
-    logged = compiler_in(text if crashes else "")
+    failures = failures_in_paste(text)
+    logged = compiler_in(text if crashes or failures else "")
     logged_version = read_version(logged.version)
     version = given or logged_version or read_version(usual_gcc)
     target = (target or "").strip()[:LONGEST_TARGET] or logged.target
     matches = tuple(_match_crash(crash, version, target, host) for crash in crashes)
-    return LogMatch(matches, version, logged_version, target)
+    return LogMatch(
+        matches, version, logged_version, target, match_failures(failures, version, host)
+    )
 
 
 def looks_like_crash(text: str) -> bool:
@@ -130,7 +137,7 @@ def _match_crash(
     leads = leads_of(crash) if verdict is Verdict.TOO_LITTLE_EVIDENCE else ()
     advice = advice_for(verdict, crash, has_version=version is not None)
     sure = results[: verdict is Verdict.MATCHES]
-    return CrashMatch(crash, verdict, advice, leads, (*sure, *map(_unsure, results[len(sure) :])))
+    return CrashMatch(crash, verdict, advice, leads, (*sure, *map(unsure, results[len(sure) :])))
 
 
 def _verdict(question: CrashQuery, results: tuple[Result, ...]) -> Verdict:
@@ -140,11 +147,3 @@ def _verdict(question: CrashQuery, results: tuple[Result, ...]) -> Verdict:
         return Verdict.NO_MATCH
     is_sure = results[0].is_singled_out and results[0].likelihood >= LEAST_LIKELIHOOD
     return Verdict.MATCHES if is_sure else Verdict.SAME_PLACE
-
-
-def _unsure(result: Result) -> Result:
-    """Only a match may promise a fix."""
-    answer = result.answer
-    if answer.standing is not Standing.LACKS_FIX and not answer.cherry_pick:
-        return result
-    return replace(result, answer=replace(answer, text=f"only if this is your bug: {answer.text}"))

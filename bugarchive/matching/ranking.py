@@ -4,9 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 from math import exp, log, sqrt
 
-from bugarchive.archive.keys import number_of
 from bugarchive.archive.models import Bug
-from bugarchive.archive.queries.duplicates import chains_from
+from bugarchive.archive.queries.duplicates import originals_of
 from bugarchive.matching.candidates import Candidate, crashes_at, find_candidates
 from bugarchive.matching.crash_query import CrashQuery, Evidence
 from bugarchive.matching.lifetime import lifetime_evidence, line_evidence
@@ -103,15 +102,8 @@ def _best_of_each_bug(question: CrashQuery, rows: list[Candidate]) -> list[Score
 
 def _fold_duplicates(scored: list[Scored]) -> tuple[dict[int, list[Scored]], dict[int, int]]:
     """Groups under the last bug of each chain that the archive has, and missing originals."""
-    chains = chains_from(each.row.key for each in scored)
-    unseen = {key for chain in chains.values() for key in chain}.difference(chains)
-    held = {*chains, *Bug.objects.filter(key__in=unseen).values_list("key", flat=True)}
+    originals = originals_of([each.row.key for each in scored])
     groups: dict[int, list[Scored]] = defaultdict(list)
-    missing = {}
     for each in scored:
-        chain = [each.row.key, *chains[each.row.key]]
-        last_held = next(key for key in reversed(chain) if key in held)
-        groups[last_held].append(each)
-        if last_held != chain[-1]:
-            missing[last_held] = number_of(chain[-1])
-    return groups, missing
+        groups[originals[each.row.key].key].append(each)
+    return groups, {each.key: each.missing for each in originals.values() if each.missing}

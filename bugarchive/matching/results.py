@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bugarchive.archive.models import Bug
-from bugarchive.archive.queries.branches import BranchRow, BranchState, branch_tables
+from bugarchive.archive.models import Bug, Workaround
+from bugarchive.archive.queries.branches import BranchState, branch_tables
+from bugarchive.archive.queries.workarounds import workarounds_of
 from bugarchive.bugmail.notification import GCC_TRACKER
 from bugarchive.gcc.versions import Version
 from bugarchive.matching.crash_query import CrashQuery
@@ -12,6 +13,7 @@ from bugarchive.matching.fixes import Answer, BranchFix, Standing, answer_for, b
 from bugarchive.matching.ranking import Ranked, rank
 
 MOST_RESULTS = 10
+MOST_WORKAROUNDS = 3
 BUGS_WITH_FIXES_READ = 16
 # A compiler that has a bug's fix and still crashes there has most likely met another bug.
 ODDS_IF_FIXED_IN_IT = 0.05
@@ -21,6 +23,8 @@ ODDS_IF_BACKPORTED_SINCE = 2.5
 
 @dataclass(frozen=True, slots=True)
 class Result:
+    """A bug that may explain a crash or a build failure, with what follows if it does."""
+
     bug: Bug
     reasons: tuple[str, ...]
     comment: str
@@ -32,14 +36,57 @@ class Result:
     branches: tuple[BranchFix, ...]
     answer: Answer
     """What follows for the user's compiler if, and only if, the crash is this bug."""
+    workarounds: tuple[Workaround, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Suspect:
+    """A ranked bug, before its fixes are read. `Result` and `Ranked` explain the fields."""
+
+    bug: Bug
+    reasons: tuple[str, ...]
+    comment: str
+    likelihood: float
+    is_singled_out: bool
+    duplicates: tuple[Bug, ...]
+    missing_original: int | None
+
+
+def answered(suspects: Sequence[Suspect], version: Version | None) -> list[Result]:
+    """Each with its fixes, its answer for `version`, and its and its duplicates' workarounds."""
+    tables = branch_tables([each.bug for each in suspects])
+    helps = workarounds_of(bug for each in suspects for bug in (each.bug, *each.duplicates))
+    results = []
+    for each in suspects:
+        bug = each.bug
+        fixes = branch_fixes(bug, tables[bug.key]) if bug.tracker == GCC_TRACKER else []
+        answer = answer_for(bug, fixes, version)
+        if each.missing_original:
+            lacks = f"a duplicate of bug {each.missing_original}, on which the archive has no mail"
+            answer = Answer(Standing.UNKNOWN, lacks)
+        workarounds = [row for one in (bug, *each.duplicates) for row in helps[one.key]]
+        results.append(
+            Result(
+                bug=bug,
+                reasons=each.reasons,
+                comment=each.comment,
+                likelihood=each.likelihood,
+                is_singled_out=each.is_singled_out,
+                duplicates=each.duplicates,
+                branches=tuple(fixes),
+                answer=answer,
+                workarounds=tuple(workarounds[:MOST_WORKAROUNDS]),
+            )
+        )
+    return results
 
 
 def best_results(question: CrashQuery) -> tuple[Result, ...]:
     ranked = rank(question, BUGS_WITH_FIXES_READ)
     if not ranked:
         return ()
-    tables = branch_tables([each.bug for each in ranked])
-    results = [_result(each, tables[each.bug.key], question.version) for each in ranked]
+    suspects = [_suspect(each) for each in ranked]
+    results = [_by_its_fix(each, question.version) for each in answered(suspects, question.version)]
     total = 1 + sum(
         new.likelihood - old.likelihood for new, old in zip(results, ranked, strict=True)
     )
@@ -47,29 +94,41 @@ def best_results(question: CrashQuery) -> tuple[Result, ...]:
     return tuple(replace(result, likelihood=result.likelihood / total) for result in best)
 
 
-def _result(ranked: Ranked, table: Sequence[BranchRow], version: Version | None) -> Result:
-    bug, row = ranked.bug, ranked.best.row
-    fixes = branch_fixes(bug, table) if bug.tracker == GCC_TRACKER else []
-    answer = answer_for(bug, fixes, version)
-    if ranked.missing_original:
-        lacks = f"a duplicate of bug {ranked.missing_original}, on which the archive has no mail"
-        answer = Answer(Standing.UNKNOWN, lacks)
-    reasons, odds = ranked.reasons, 1.0
-    if answer.standing is Standing.HAS_FIX:
-        reasons, odds = (*reasons, "but your compiler already has its fix"), ODDS_IF_FIXED_IN_IT
-    elif answer.standing is Standing.LACKS_FIX and version and _is_fixed_on(version.branch, fixes):
-        reasons, odds = (*reasons, "its fix came after your release"), ODDS_IF_BACKPORTED_SINCE
-    return Result(
-        bug=bug,
-        reasons=tuple(sorted(reasons, key=lambda reason: reason.startswith("but "))),
-        comment=row.comment if row.key == bug.key else "",
-        likelihood=ranked.likelihood * odds,
-        is_singled_out=odds > 1 or (odds == 1 and ranked.is_singled_out),
+def unsure(result: Result) -> Result:
+    """The result with its fix stated as a condition: only a match may promise one."""
+    answer = result.answer
+    if answer.standing is not Standing.LACKS_FIX and not answer.cherry_pick:
+        return result
+    return replace(result, answer=replace(answer, text=f"only if this is your bug: {answer.text}"))
+
+
+def _suspect(ranked: Ranked) -> Suspect:
+    row = ranked.best.row
+    return Suspect(
+        bug=ranked.bug,
+        reasons=ranked.reasons,
+        comment=row.comment if row.key == ranked.bug.key else "",
+        likelihood=ranked.likelihood,
+        is_singled_out=ranked.is_singled_out,
         duplicates=ranked.duplicates,
-        branches=tuple(fixes),
-        answer=answer,
+        missing_original=ranked.missing_original,
     )
 
 
-def _is_fixed_on(branch: str, fixes: list[BranchFix]) -> bool:
+def _by_its_fix(result: Result, version: Version | None) -> Result:
+    reasons, odds, standing = result.reasons, 1.0, result.answer.standing
+    is_backported = version is not None and _is_fixed_on(version.branch, result.branches)
+    if standing is Standing.HAS_FIX:
+        reasons, odds = (*reasons, "but your compiler already has its fix"), ODDS_IF_FIXED_IN_IT
+    elif standing is Standing.LACKS_FIX and is_backported:
+        reasons, odds = (*reasons, "its fix came after your release"), ODDS_IF_BACKPORTED_SINCE
+    return replace(
+        result,
+        reasons=tuple(sorted(reasons, key=lambda reason: reason.startswith("but "))),
+        likelihood=result.likelihood * odds,
+        is_singled_out=odds > 1 or (odds == 1 and result.is_singled_out),
+    )
+
+
+def _is_fixed_on(branch: str, fixes: Sequence[BranchFix]) -> bool:
     return any(fix.branch == branch and fix.state is BranchState.FIXED for fix in fixes)

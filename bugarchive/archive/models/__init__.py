@@ -3,6 +3,7 @@
 from bugarchive.archive.models.bugs import Bug, BugBranch, Link, RemovedBug, StoredStory
 from bugarchive.archive.models.commits import Commit, Mention
 from bugarchive.archive.models.crashes import Crash
+from bugarchive.archive.models.failures import FailureTerm, ReportedFailure, Workaround
 from bugarchive.archive.models.history import Event, Span
 from bugarchive.archive.models.mail import (
     Archive,
@@ -23,6 +24,7 @@ __all__ = [
     "Crash",
     "DirtyBug",
     "Event",
+    "FailureTerm",
     "FollowedSource",
     "Kinship",
     "Link",
@@ -32,9 +34,11 @@ __all__ = [
     "Outcome",
     "PastCounter",
     "RemovedBug",
+    "ReportedFailure",
     "Repository",
     "RepositoryCommit",
     "Span",
     "StoredStory",
     "Tombstone",
+    "Workaround",
 ]

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-from bugarchive.archive.models import Bug, Commit, Crash
+from bugarchive.archive.models import Bug, Commit, Crash, Workaround
 from bugarchive.archive.queries.branches import BranchRow, branch_table
 from bugarchive.archive.queries.related import Related, related_bugs
 from bugarchive.archive.queries.revision_links import RevisionLink, RevisionLinks, links_of_bug
+from bugarchive.archive.queries.workarounds import workarounds_of
 from bugarchive.archive.storage.threads import load_thread
 from bugarchive.fold.thread import BugThread
 
@@ -24,6 +25,7 @@ class BugReport:
     branches: list[BranchRow]
     crashes: list[Crash]
     related: list[Related]
+    workarounds: list[Workaround]
 
     @property
     def reverted(self) -> list[RevisionLink]:
@@ -51,4 +53,5 @@ def report_on_bug(bug: Bug) -> BugReport:
         branches=branch_table(bug, links, commits, thread.markers),
         crashes=list(Crash.objects.filter(bug=bug.key).order_by("pk")),
         related=related_bugs(bug, links),
+        workarounds=workarounds_of([bug])[bug.key],
     )

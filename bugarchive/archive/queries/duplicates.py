@@ -1,9 +1,11 @@
 """Chains of duplicates. Either bug's notice is enough to know of one link."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from django.db.models import Q
 
+from bugarchive.archive.keys import number_of
 from bugarchive.archive.models import Bug, Link
 from bugarchive.fold.links import LinkKind
 from bugarchive.fold.state import rules_out_duplicate
@@ -25,6 +27,28 @@ def chains_from(keys: Iterable[int]) -> dict[int, list[int]]:
         for key, tip in tips.items():
             chains[key].append(tip)
     return chains
+
+
+@dataclass(frozen=True, slots=True)
+class Original:
+    """The last bug that the archive holds of a chain of duplicates."""
+
+    key: int
+    missing: int | None
+    """The number of the bug that it is a duplicate of in turn, on which there is no mail."""
+
+
+def originals_of(keys: Sequence[int]) -> dict[int, Original]:
+    """For each of these bugs, which the archive holds, its original: itself if it is no copy."""
+    chains = chains_from(keys)
+    unseen = {key for chain in chains.values() for key in chain}.difference(chains)
+    held = {*chains, *Bug.objects.filter(key__in=unseen).values_list("key", flat=True)}
+    originals = {}
+    for key in keys:
+        chain = [key, *chains[key]]
+        last = next(each for each in reversed(chain) if each in held)
+        originals[key] = Original(last, None if last == chain[-1] else number_of(chain[-1]))
+    return originals
 
 
 def duplicates_of(key: int) -> dict[int, int]:

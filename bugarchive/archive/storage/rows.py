@@ -15,10 +15,13 @@ from bugarchive.archive.models import (
     Commit,
     Crash,
     Event,
+    FailureTerm,
     Link,
     Mention,
+    ReportedFailure,
     Span,
     StoredStory,
+    Workaround,
 )
 from bugarchive.archive.storage.threads import pack_thread
 from bugarchive.archive.storage.writing import Row, columns_of, database_time
@@ -35,10 +38,12 @@ PARTS: dict[type[models.Model], str] = {
     Mention: "claims",
     Commit: "commits",
     Crash: "crashes",
+    ReportedFailure: "failures",
+    Workaround: "workarounds",
     Span: "history.spans",
     Event: "history.events",
 }
-OWNED_TABLES: tuple[type[models.Model], ...] = (StoredStory, Link, *PARTS)
+OWNED_TABLES: tuple[type[models.Model], ...] = (StoredStory, Link, FailureTerm, *PARTS)
 
 
 def rows_of(bug: FoldedBug, key: int, *, is_invented: bool) -> Rows:
@@ -46,6 +51,7 @@ def rows_of(bug: FoldedBug, key: int, *, is_invented: bool) -> Rows:
     rows: Rows = {
         Bug: [(*_reader(Bug, 2, -1)(bug.present), is_invented)],
         StoredStory: [(key, pack_thread(bug.thread))],
+        FailureTerm: [(key, term) for term in bug.failure_terms],
         Link: [
             (key, link.kind.value, bug_key(*target), *target, link.anchor)
             for link in bug.links

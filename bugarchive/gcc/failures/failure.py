@@ -47,6 +47,11 @@ class BuildFailure:
         return f"{self.file}:{self.line}" if self.file and self.line else self.file
 
     @property
+    def words(self) -> str:
+        """The failure on one line, as in "warning: unused variable 'x' [-Wunused-variable]"."""
+        return f"{self.kind}: {self.message}" + (f" [{self.flag}]" if self.flag else "")
+
+    @property
     def signature(self) -> str:
         """One line that is equal for the same failure in any project, to group logs by."""
         flag = f" [{self.flag}]" if self.flag else ""

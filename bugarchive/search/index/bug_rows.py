@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from bugarchive.archive.models import Bug, Crash, Mention, StoredStory
+from bugarchive.archive.models import Bug, Crash, Mention, StoredStory, Workaround
 from bugarchive.gcc.roles import Role
 
 SINGLE_VALUES = (
@@ -26,6 +26,7 @@ class BugRows:
     packed_thread: bytes | None = None
     crashes: list[dict[str, Any]] = field(default_factory=list)
     roles: set[str] = field(default_factory=set)
+    has_workaround: bool = False
 
 
 def load_bug_rows(keys: Sequence[int]) -> list[BugRows]:
@@ -39,4 +40,6 @@ def load_bug_rows(keys: Sequence[int]) -> list[BugRows]:
     blamed = Mention.objects.filter(bug__in=found).exclude(role=Role.MENTIONED)
     for key, role in blamed.values_list("bug", "role"):
         found[key].roles.add(role)
+    for key in Workaround.objects.filter(bug__in=found).values_list("bug", flat=True):
+        found[key].has_workaround = True
     return list(found.values())

@@ -148,6 +148,8 @@ def _possessions(rows: BugRows) -> Iterator[str]:
         yield "culprit"
     if Role.FIXED in rows.roles:
         yield "fix"
+    if rows.has_workaround:
+        yield "workaround"
 
 
 _filter = lru_cache(maxsize=4096)(filter_token)

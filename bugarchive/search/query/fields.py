@@ -60,9 +60,9 @@ FIELDS = (
     QueryField(
         "has",
         FieldKind.CHOICE,
-        "A crash was read from it, a revision is blamed, or a fix was committed",
+        "A crash or a workaround was read from it, a revision is blamed, or a fix was committed",
         "is:regression -has:culprit",
-        choices=("crash", "culprit", "fix"),
+        choices=("crash", "culprit", "fix", "workaround"),
         from_mail=False,
     ),
     QueryField(

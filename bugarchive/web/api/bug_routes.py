@@ -13,6 +13,7 @@ from bugarchive.bugmail.addresses import disguise, hide_addresses
 from bugarchive.bugmail.notification import Person
 from bugarchive.fold.thread import ThreadComment
 from bugarchive.web.api.errors import ErrorOut
+from bugarchive.web.api.workarounds import WorkaroundOut, workarounds_out
 
 router = Router()
 
@@ -117,6 +118,7 @@ class BugOut(Schema):
     mentions: list[str]
     branches: list[BugBranchOut]
     crashes: list[BugCrashOut]
+    workarounds: list[WorkaroundOut]
     related: list[RelatedOut]
     changes: list[BugChangeOut]
     missing_comments: list[tuple[int, int]]
@@ -143,6 +145,7 @@ def bug_out(report: BugReport) -> BugOut:
         mentions=_labels(report.links.mentioned),
         branches=[_branch(row) for row in report.branches],
         crashes=[BugCrashOut.from_orm(crash) for crash in report.crashes],
+        workarounds=workarounds_out(report.workarounds),
         related=[
             RelatedOut(id=r.number, tracker=r.tracker, reason="; ".join(map(str, r.reasons)))
             for r in report.related

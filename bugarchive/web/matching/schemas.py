@@ -5,8 +5,19 @@ from ninja import Field, Schema
 from bugarchive.archive.queries.branches import BranchState
 from bugarchive.bugmail.addresses import hide_addresses
 from bugarchive.gcc.crashes import Cause, CrashKind
+from bugarchive.gcc.failures import FailureKind
 from bugarchive.links import bug_path
-from bugarchive.matching import BranchFix, CrashMatch, LogMatch, Result, Standing, Verdict
+from bugarchive.matching import (
+    BranchFix,
+    CrashMatch,
+    FailureMatch,
+    FailureVerdict,
+    LogMatch,
+    Result,
+    Standing,
+    Verdict,
+)
+from bugarchive.web.api.workarounds import WorkaroundOut, workarounds_out
 
 
 class BranchFixOut(Schema):
@@ -35,6 +46,7 @@ class MatchedBugOut(Schema):
     duplicates: list[int] = Field(description="Its duplicates that show this crash")
     branches: list[BranchFixOut]
     answer: AnswerOut = Field(description="What follows if, and only if, the crash is this bug")
+    workarounds: list[WorkaroundOut]
 
 
 class PastedCrashOut(Schema):
@@ -54,6 +66,21 @@ class PastedCrashOut(Schema):
     results: list[MatchedBugOut]
 
 
+class PastedFailureOut(Schema):
+    kind: FailureKind = Field(description="A warning that -Werror made fatal is still a warning")
+    flag: str | None = Field(description="-Wrestrict, also for -Werror=restrict")
+    message: str
+    signature: str = Field(description="Equal for the same failure in any project")
+    is_fatal: bool
+    source: str | None
+    chain: list[str] = Field(description="The library's functions that led there, innermost first")
+    count: int = Field(description="How often the log has it")
+    verdict: FailureVerdict
+    explanation: str
+    advice: list[str]
+    results: list[MatchedBugOut]
+
+
 class MatchOut(Schema):
     verdict: Verdict = Field(description="Of the first crash, as are `advice` and `results`")
     explanation: str
@@ -61,6 +88,7 @@ class MatchOut(Schema):
     gcc: str | None = Field(description="The version that was given, or else found in the log")
     target: str | None
     crashes: list[PastedCrashOut]
+    failures: list[PastedFailureOut] = Field(description="What stopped the build comes first")
     results: list[MatchedBugOut]
 
 
@@ -73,6 +101,7 @@ def match_out(match: LogMatch) -> MatchOut:
         gcc=str(match.version) if match.version else None,
         target=match.target,
         crashes=crashes,
+        failures=[_failure_out(each) for each in match.failures],
         results=crashes[0].results if crashes else [],
     )
 
@@ -97,6 +126,24 @@ def _crash_out(match: CrashMatch) -> PastedCrashOut:
     )
 
 
+def _failure_out(match: FailureMatch) -> PastedFailureOut:
+    failure = match.failure
+    return PastedFailureOut(
+        kind=failure.kind,
+        flag=failure.flag,
+        message=failure.message,
+        signature=failure.signature,
+        is_fatal=failure.is_fatal,
+        source=failure.source,
+        chain=list(failure.chain),
+        count=failure.count,
+        verdict=match.verdict,
+        explanation=match.headline,
+        advice=list(match.advice),
+        results=[_bug_out(result) for result in match.results],
+    )
+
+
 def _bug_out(result: Result) -> MatchedBugOut:
     bug, answer = result.bug, result.answer
     return MatchedBugOut(
@@ -116,6 +163,7 @@ def _bug_out(result: Result) -> MatchedBugOut:
             text=answer.text,
             cherry_pick=[revision.label for revision in answer.cherry_pick],
         ),
+        workarounds=workarounds_out(result.workarounds),
     )
 
 

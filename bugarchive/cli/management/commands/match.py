@@ -9,15 +9,16 @@ from django.core.management import CommandParser
 from bugarchive.bugmail.addresses import hide_addresses
 from bugarchive.bugmail.notification import GCC_TRACKER
 from bugarchive.cli.base import ArchiveCommand
+from bugarchive.cli.bug_text import workaround_words
 from bugarchive.errors import UserError
-from bugarchive.matching import MAX_LOG_BYTES, CrashMatch, Result, log_text, match_log
+from bugarchive.matching import MAX_LOG_BYTES, CrashMatch, FailureMatch, Result, log_text, match_log
 
 WIDTH = 100
 INDENT = " " * 9
 
 
 class Command(ArchiveCommand):
-    help = "Find the known bug for a compiler crash in a build log."
+    help = "Find the known bug for a crash, warning or error in a build log."
     example = "make 2>&1 | bugarchive match - --gcc 13.2.0"
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -36,9 +37,11 @@ class Command(ArchiveCommand):
             from bugarchive.web.matching.schemas import match_out  # Ninja is slow to import.
 
             self.say_json(match_out(match).model_dump(by_alias=True))
-        elif match.crashes:
+        elif match.crashes or match.failures:
             version = f" (for GCC {match.version})" if match.version else ""
-            self.say("\n\n".join("\n".join(_crash(each, version)) for each in match.crashes))
+            parts = [_crash(each, version) for each in match.crashes]
+            parts += [_failure(each, version) for each in match.failures]
+            self.say("\n\n".join(map("\n".join, parts)))
         else:
             self.say(f"{match.verdict}: {match.headline}.\n{fill(match.advice[0], WIDTH)}")
 
@@ -63,6 +66,15 @@ def _crash(match: CrashMatch, version: str) -> Iterator[str]:
         yield from map(hide_addresses, _result(result))
 
 
+def _failure(match: FailureMatch, version: str) -> Iterator[str]:
+    yield ": ".join(filter(None, (match.failure.source, match.failure.words)))
+    yield f"{match.verdict}: {match.headline}{version}."
+    yield from (fill(sentence, WIDTH, break_on_hyphens=False) for sentence in match.advice)
+    for result in match.results:
+        yield ""
+        yield from map(hide_addresses, _result(result))
+
+
 def _result(result: Result) -> Iterator[str]:
     bug, answer = result.bug, result.answer
     tracker = f"{bug.tracker}, " if bug.tracker != GCC_TRACKER else ""
@@ -70,6 +82,7 @@ def _result(result: Result) -> Iterator[str]:
     picks = " ".join(revision.label for revision in answer.cherry_pick)
     details = {
         "fix": answer.text + (f"; cherry-pick {picks}" if picks else ""),
+        "workaround": " ".join(map(workaround_words, result.workarounds)),
         "branches": "; ".join(f"{fix.branch} {fix.words}" for fix in result.branches),
         "why": "; ".join(result.reasons),
         "duplicates": " ".join(str(duplicate.number) for duplicate in result.duplicates),

@@ -1,0 +1,110 @@
+"""The bugs worth ranking for a build failure: a bounded number, found through one indexed table."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from heapq import nlargest
+from math import log
+
+from django.db import connection
+
+from bugarchive.archive.keys import number_of
+from bugarchive.archive.models import Bug, FailureTerm, ReportedFailure
+from bugarchive.archive.queries.caching import until_archive_changes
+from bugarchive.gcc.failures import BuildFailure
+from bugarchive.gcc.failures.terms import key_terms, message_words, setting_words
+from bugarchive.gcc.versions import Version
+from bugarchive.gcc.years import BUGS_A_YEAR, bug_of_year
+
+MOST_CANDIDATES = 120
+MOST_TERMS = 60
+# The bugs of a term are read rarest term first, until this many have been read.
+MOST_ROWS_READ = 20_000
+# A word near the message says less of the bug than one in it.
+SETTING_WEIGHT = 0.6
+# In a small archive every word looks common, so rarity is reckoned as if it had this many bugs.
+FEWEST_BUGS = 1000
+
+
+@dataclass(frozen=True, slots=True)
+class FailureQuery:
+    """A failure that is asked about, with the weight of each of its terms: its rarity, mostly."""
+
+    failure: BuildFailure
+    version: Version | None
+    said: frozenset[str]
+    """The words of the message itself."""
+    weights: Mapping[str, float]
+    counts: Mapping[str, int]
+    """How many bugs have each term."""
+
+
+@dataclass(frozen=True, slots=True)
+class FailureCandidate:
+    """A bug that shares terms with the failure, and the failures that its comments show."""
+
+    bug: Bug
+    reports: tuple[ReportedFailure, ...]
+
+
+def failure_query(failure: BuildFailure, version: Version | None) -> FailureQuery:
+    said = message_words(failure)
+    shares = dict.fromkeys(sorted(setting_words(failure))[:MOST_TERMS], SETTING_WEIGHT)
+    shares |= dict.fromkeys(sorted(said)[:MOST_TERMS], 1.0)
+    shares |= dict.fromkeys(key_terms(failure.flag, failure.wording, failure.chain), 1.0)
+    counts, bugs = _bugs_with_each(shares), max(_bug_count(), FEWEST_BUGS)
+    weights = {
+        term: share * log(bugs / (1 + counts.get(term, 0))) for term, share in shares.items()
+    }
+    return FailureQuery(failure, version, frozenset(said), weights, counts)
+
+
+def failure_candidates(question: FailureQuery, tracker: str | None) -> list[FailureCandidate]:
+    keys = _sharing_most(question)
+    reports = defaultdict(list)
+    for report in ReportedFailure.objects.filter(bug__in=keys).order_by("pk"):
+        reports[report.bug_id].append(report)
+    return [
+        FailureCandidate(bug, tuple(reports[bug.key]))
+        for bug in Bug.objects.filter(key__in=keys)
+        if tracker in (None, bug.tracker)
+    ]
+
+
+def _sharing_most(question: FailureQuery) -> list[int]:
+    terms, rows = [], 0
+    for term in sorted(question.counts, key=lambda term: (question.counts[term], term)):
+        rows += question.counts[term]
+        if terms and rows > MOST_ROWS_READ:
+            break
+        terms.append(term)
+    shared: dict[int, float] = defaultdict(float)
+    for term, key in _select("term, bug_id", terms):
+        shared[int(key)] += question.weights[str(term)]
+    # Hundreds of bugs can share a common warning. Those of the compiler's own years go first.
+    middle = bug_of_year(question.version.year) if question.version else max(shared, default=0)
+    return nlargest(
+        MOST_CANDIDATES,
+        shared,
+        key=lambda key: (shared[key] - min(abs(number_of(key) - middle) / BUGS_A_YEAR / 2, 5), key),
+    )
+
+
+def _bugs_with_each(terms: Iterable[str]) -> Counter[str]:
+    rows = _select("term, COUNT(*)", list(terms), "GROUP BY term")
+    return Counter({str(term): int(count) for term, count in rows})
+
+
+def _select(columns: str, terms: list[str], rest: str = "") -> list[tuple[str | int, int]]:
+    """Thousands of rows come back, which the ORM would take several times longer to hand over."""
+    if not terms:
+        return []
+    table, slots = FailureTerm._meta.db_table, ", ".join(["%s"] * len(terms))
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT {columns} FROM {table} WHERE term IN ({slots}) {rest}", terms)
+        return list(cursor.fetchall())
+
+
+@until_archive_changes
+def _bug_count() -> int:
+    return Bug.objects.count()
