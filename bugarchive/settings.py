@@ -46,6 +46,8 @@ if _database_url := env.str("DATABASE_URL", ""):
     if urlsplit(_database_url).scheme not in ("postgres", "postgresql"):
         raise ImproperlyConfigured("DATABASE_URL must look like postgresql://user@host/database")
     _database = env.db_url_config(_database_url)
+    # A host that has gone silent would otherwise hold each request for two minutes.
+    _database["OPTIONS"] = {"connect_timeout": 10, **_database.get("OPTIONS", {})}
 DATABASES = {"default": {**_database, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -58,6 +60,7 @@ USE_I18N = False
 INSTALLED_APPS = ["bugarchive.archive", "bugarchive.reports", "bugarchive.web", "bugarchive.cli"]
 ROOT_URLCONF = "bugarchive.web.urls"
 MIDDLEWARE = [
+    "bugarchive.web.monitoring.TimingMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -92,7 +95,7 @@ if _public.scheme == "https":
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = True
     SECURE_SSL_HOST = _public.netloc
-    SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+    SECURE_REDIRECT_EXEMPT = [r"^(healthz|metrics)/?$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
 SILENCED_SYSTEM_CHECKS = [
     "security.W003",  # No CSRF tokens: there are no accounts, and a visitor can write nothing.

@@ -18,11 +18,13 @@ log = logging.getLogger("bugarchive.indexer")
 def keep_index_current(server_pid: int) -> None:
     django.setup()
     from bugarchive.search.index import catch_up
+    from bugarchive.search.index.pulse import beat
 
     threading.Thread(target=_end_with, args=[server_pid], daemon=True).start()
     while True:
         try:
             catch_up()
+            beat()
         except Exception as error:  # A full disk or a restarting database passes; so must this.
             log.error("The search index could not be updated, and will be retried: %s", error)
             connection.close()

@@ -1,33 +1,32 @@
-"""The site under gunicorn."""
+"""The processes of `serve`: gunicorn's master, which keeps the workers and the indexer running."""
 
 import gc
 import os
+import shutil
 import socket
 import subprocess
 import sys
+import tempfile
+import time
 
-import gunicorn.http.message
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
 from django.db import connections
 from django.template.loader import get_template
 from django.urls import get_resolver
 from gunicorn.app.base import BaseApplication
+from gunicorn.arbiter import Arbiter
 
+from bugarchive.cli.http_worker import BACKLOG, HttpWorker
 from bugarchive.errors import UserError
+from bugarchive.search.index.pulse import beat
 
-THREADS = 4
-# Further clients wait in the kernel's one queue. Otherwise a worker accepts more than its share,
-# and its clients wait twice as long as the others'.
-CONNECTIONS_A_WORKER = 8
-BACKLOG = 1024
-# A log pasted into the browser's own search field arrives as an address. gunicorn's setting
-# offers only 8 KB or no limit at all, so its ceiling is raised.
-LONGEST_REQUEST_LINE = gunicorn.http.message.MAX_REQUEST_LINE = 256 * 1024
+# An indexer that dies as it starts must not keep a core busy.
+SECONDS_BETWEEN_STARTS = 3
 
 
 def listen(host: str, port: int) -> socket.socket:
-    """Bound here, since gunicorn answers a busy port with five retries and a page of log."""
+    """The listening socket. gunicorn would answer a busy port with five retries and a long log."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         return socket.create_server((host, port), family=family, backlog=BACKLOG)
@@ -37,18 +36,20 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 class Server(BaseApplication):  # type: ignore[misc]
+    """The site as gunicorn runs it."""
+
     def __init__(self, listener: socket.socket, workers: int) -> None:
+        # Each worker counts its requests in a file here. It is read as the site's code is loaded.
+        counts = os.environ["PROMETHEUS_MULTIPROC_DIR"] = tempfile.mkdtemp(prefix="bugarchive-")
         self.options = {
             "bind": f"fd://{listener.detach()}",
             "workers": workers,
-            "threads": THREADS,
-            "worker_connections": CONNECTIONS_A_WORKER,
+            "worker_class": HttpWorker,
             "preload_app": True,
             "loglevel": "warning",
             "graceful_timeout": 5,
-            "limit_request_line": LONGEST_REQUEST_LINE,
             "control_socket_disable": True,
-            "when_ready": lambda _: self.start_indexer(),
+            "on_exit": lambda _: shutil.rmtree(counts, ignore_errors=True),
         }
         super().__init__()
 
@@ -66,7 +67,28 @@ class Server(BaseApplication):  # type: ignore[misc]
         gc.freeze()
         return handler
 
-    def start_indexer(self) -> None:
+    def run(self) -> None:
+        _Master(self).run()
+
+
+class _Master(Arbiter):  # type: ignore[misc]
+    """gunicorn's master, which also starts the indexer whenever there is none."""
+
+    indexer: "subprocess.Popen[bytes] | None" = None
+    next_start = 0.0
+
+    def manage_workers(self) -> None:
+        """Called every second, and when a child has ended."""
+        if self.indexer is None:
+            beat()  # An indexer that is starting is not stuck.
+            self._start_indexer()
+        elif self.indexer.poll() is not None and time.monotonic() >= self.next_start:
+            self.log.warning("The indexer has ended, and is started again.")
+            self._start_indexer()
+        super().manage_workers()
+
+    def _start_indexer(self) -> None:
+        self.next_start = time.monotonic() + SECONDS_BETWEEN_STARTS
         command = [sys.executable, "-m", "bugarchive.cli.indexer", str(os.getpid())]
         # Its own session keeps Ctrl-C from it; it ends by itself when the server has.
         self.indexer = subprocess.Popen(command, stdin=subprocess.DEVNULL, start_new_session=True)

@@ -3,8 +3,9 @@
 from django.http import HttpRequest
 
 from bugarchive.archive.queries.coverage import is_demo
+from bugarchive.archive.queries.freshness import behind_since
 
 
 def site(request: HttpRequest) -> dict[str, object]:
-    """The context that every template gets: whether this is the demo, and the site's section."""
-    return {"is_demo": is_demo, "section": request.path.split("/")[1]}
+    """The context that every template gets: the notes above each page, and the site's section."""
+    return {"is_demo": is_demo, "behind_since": behind_since, "section": request.path.split("/")[1]}

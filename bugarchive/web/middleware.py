@@ -1,18 +1,31 @@
-"""The policy that every response carries, and pages for a user's mistakes."""
+"""What holds for every request: one state of the archive, our headers, and pages for errors."""
 
+import logging
 from collections.abc import Callable
+from typing import TypeVar
 
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse, JsonResponse, StreamingHttpResponse
 from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.urls import is_valid_path
 
 from bugarchive.archive.queries.lookup import NotFound
+from bugarchive.archive.storage.isolation import consistent_reads
 from bugarchive.errors import UserError
 from bugarchive.search.index import IndexUnavailable
+
+View = TypeVar("View", bound=Callable[..., HttpResponse])
 
 CONTENT_SECURITY_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
     "frame-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
+DATABASE_AWAY = (OperationalError, InterfaceError)
+NO_DATABASE = "the database does not answer"
+RETRY_SECONDS = 10
+
+log = logging.getLogger(__name__)
 
 
 def status_of(error: UserError) -> int:
@@ -21,28 +34,54 @@ def status_of(error: UserError) -> int:
     return 404 if isinstance(error, NotFound) else 400
 
 
+def without_snapshot(view: View) -> View:
+    """Marks a view that writes, or that must answer while the database is away."""
+    view.is_without_snapshot = True  # type: ignore[attr-defined]
+    return view
+
+
 class PageMiddleware:
+    """Answers a request from one state of the archive, whatever an ingest commits meanwhile."""
+
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        response: HttpResponse
-        # PostgreSQL cannot even be asked about a NUL.
-        if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
-            response = JsonResponse({"error": "the address holds a NUL character"}, status=400)
-        else:
-            response = self.get_response(request)
+        try:
+            response = self._answer(request)
+        except DATABASE_AWAY as error:
+            response = _unavailable(request, error)
         response.setdefault("Content-Security-Policy", CONTENT_SECURITY_POLICY)
         # Mail arrives all day: browsers may keep a page, but must ask by ETag before reusing it.
         response.setdefault("Cache-Control", "no-cache")
-        if request.method == "HEAD" and not response.streaming:
-            # gunicorn would drop the body itself, but with a line in the log each time.
-            response["Content-Length"] = len(response.content)
-            response.content = b""
         return response
 
+    def _answer(self, request: HttpRequest) -> HttpResponse:
+        # PostgreSQL cannot even be asked about a NUL.
+        if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
+            return JsonResponse({"error": "the address holds a NUL character"}, status=400)
+        route = is_valid_path(request.path_info)
+        if route and hasattr(route.func, "is_without_snapshot"):
+            return self.get_response(request)
+        with consistent_reads():
+            response = self.get_response(request)
+            if isinstance(response, StreamingHttpResponse):  # Its queries are yet to be made.
+                response.streaming_content = list(response)
+            return response
+
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, DATABASE_AWAY):
+            return _unavailable(request, error)
         if not isinstance(error, UserError):
             return None
         status = status_of(error)
         return render(request, f"{status}.html", {"reason": str(error)}, status=status)
+
+
+def _unavailable(request: HttpRequest, error: Exception) -> HttpResponse:
+    log.error("The database does not answer: %s", " ".join(str(error).split()))
+    headers = {"Retry-After": str(RETRY_SECONDS)}
+    if request.path.startswith("/api/"):
+        return JsonResponse({"error": NO_DATABASE}, status=503, headers=headers)
+    # Without the request, so that the page's frame asks the database nothing.
+    return HttpResponse(render_to_string("no_database.html"), status=503, headers=headers)

@@ -64,10 +64,10 @@ class Installation(ExitStack):
         self.callback(process.terminate)
         return process
 
-    def serve(self):
-        """The base URL of a new server."""
-        announcement = self.start("serve", "--port", 0, "--workers", 1).stdout.readline()
-        return announcement.split()[-1].rstrip("/")
+    def serve(self, workers=1):
+        """The base URL of a new server, whose process is then `server`."""
+        self.server = self.start("serve", "--port", 0, "--workers", workers)
+        return self.server.stdout.readline().split()[-1].rstrip("/")
 
 
 def fetch(url, data=None):

@@ -6,9 +6,7 @@ from urllib.robotparser import RobotFileParser
 import pytest
 from bs4 import BeautifulSoup
 
-from bugarchive.archive.ingest.run import ingest
 from bugarchive.archive.models import Message
-from bugarchive.sources.items import RawMessage
 from tests.support.bugzilla import ADA, Person, Thread, as_extract
 from tests.support.lives import CRASH, crowd, family, regression
 
@@ -215,15 +213,6 @@ def test_queries_do_not_grow_with_the_archive(
     client.get(path)
     with django_assert_max_num_queries(queries):
         page(client, path)
-
-
-def test_health_tells_the_age_of_mail_and_the_lag_of_the_index(archive, client):
-    archive.add(regression())
-    ingest([RawMessage(Thread(1, "Melts").file("2020-01-01", "Hot."))])
-    health = client.get("/healthz").json()
-    assert (health["ok"], health["index_ready"], health["index_lag_bugs"]) == (True, True, 1)
-    assert health["last_mail_age_seconds"] is not None
-    assert health["last_stored_age_seconds"] is not None
 
 
 def test_robots_keep_off_searches_but_not_bugs(client):

@@ -7,6 +7,7 @@ from django.db.models import Count
 
 from bugarchive.archive.models import Bug, Message
 from bugarchive.archive.queries.caching import until_archive_changes
+from bugarchive.archive.queries.freshness import newest_mail
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +39,7 @@ def coverage() -> Coverage:
     groups = list(
         Bug.objects.values_list("tracker", "is_open", "is_regression").annotate(bugs=Count("*"))
     )
-    first_mail, last_mail = mail_dates()
+    earliest = Bug.objects.filter(first_mail__isnull=False).order_by("first_mail")
     return Coverage(
         messages=Message.objects.count(),
         unread=Message.objects.filter(bug_key=None).count(),
@@ -47,18 +48,8 @@ def coverage() -> Coverage:
         closed=sum(count for _, is_open, _, count in groups if is_open is False),
         regressions=sum(count for _, _, is_regression, count in groups if is_regression),
         undated=Bug.objects.filter(changed=None).count(),
-        first_mail=first_mail,
-        last_mail=last_mail,
-    )
-
-
-def mail_dates() -> tuple[datetime | None, datetime | None]:
-    """The dates of the first and the last dated bugmail."""
-    earliest = Bug.objects.filter(first_mail__isnull=False).order_by("first_mail")
-    latest = Bug.objects.filter(changed__isnull=False).order_by("-changed")
-    return (
-        earliest.values_list("first_mail", flat=True).first(),
-        latest.values_list("changed", flat=True).first(),
+        first_mail=earliest.values_list("first_mail", flat=True).first(),
+        last_mail=newest_mail(),
     )
 
 

@@ -1,18 +1,18 @@
 """Take a log from a request, in memory alone: Django would spool a large upload to disk."""
 
-from contextlib import suppress
+import re
 from typing import Any
+from urllib.parse import unquote_to_bytes
 
 from django.core.files.uploadhandler import MemoryFileUploadHandler
-from django.http import HttpRequest
+from django.http import HttpRequest, QueryDict
 
 from bugarchive.matching import MAX_LOG_BYTES, LogTooLarge, log_text
 
 FORM_OVERHEAD = 64 * 1024
-CHUNK = 1024 * 1024
-# A client sends its whole body before it reads the reply, and sees only a broken connection if
-# the server stops listening. Beyond this much, that is what it gets.
-MOST_DISCARDED = 8 * MAX_LOG_BYTES
+MAX_FORM_FIELDS = 100
+# Up to 64 KB of a form's value, and the rest of an escape that this would cut.
+ESCAPED_PIECE = re.compile(rb".{1,65536}(?:(?<=%)[^%]{0,2}|(?<=%[^%])[^%])?", re.DOTALL)
 
 
 class InMemory(MemoryFileUploadHandler):
@@ -25,28 +25,37 @@ def body_log(request: HttpRequest) -> str:
     if request.content_type == "multipart/form-data":
         return form_log(request)
     _refuse_beyond(request, MAX_LOG_BYTES)
-    # Django reads nothing of a body that is sent in chunks, as `curl -T -` sends it.
-    is_chunked = not request.META.get("CONTENT_LENGTH") and "wsgi.input_terminated" in request.META
-    stream = request.META["wsgi.input"] if is_chunked else request
-    return log_text(stream.read(MAX_LOG_BYTES + 1))
+    return log_text(request.read())
 
 
 def form_log(request: HttpRequest) -> str:
     """An uploaded file, or else the pasted text."""
     is_multipart = request.content_type == "multipart/form-data"
     _refuse_beyond(request, MAX_LOG_BYTES + FORM_OVERHEAD if is_multipart else 2 * MAX_LOG_BYTES)
+    if request.content_type == "application/x-www-form-urlencoded":
+        request.POST = _url_encoded_form(request.read())  # type: ignore[assignment]
+        return log_text(request.POST.get("log", "").encode())
     request.upload_handlers = [InMemory(request)]
     if upload := request.FILES.get("file") or request.FILES.get("log"):
         return log_text(upload.read())
     return log_text(request.POST.get("log", "").encode(errors="replace"))
 
 
+def _url_encoded_form(body: bytes) -> QueryDict:
+    """Django decodes a value in one go, which takes 200 bytes of memory for each escape."""
+    form = QueryDict(mutable=True)
+    for field in body.split(b"&", MAX_FORM_FIELDS)[:MAX_FORM_FIELDS]:
+        name, _, value = field.partition(b"=")
+        form[_unescaped(name)] = _unescaped(value)
+    return form
+
+
+def _unescaped(value: bytes) -> str:
+    pieces = (piece[0].replace(b"+", b" ") for piece in ESCAPED_PIECE.finditer(value))
+    return b"".join(map(unquote_to_bytes, pieces)).decode(errors="replace")
+
+
 def _refuse_beyond(request: HttpRequest, limit: int) -> None:
     length = request.META.get("CONTENT_LENGTH") or ""
-    size = int(length) if length.isdecimal() and len(length) < 20 else 0
-    if size <= limit:
-        return
-    with suppress(OSError):
-        while size <= MOST_DISCARDED and request.read(CHUNK):
-            pass
-    raise LogTooLarge
+    if length.isdecimal() and len(length) < 20 and int(length) > limit:
+        raise LogTooLarge

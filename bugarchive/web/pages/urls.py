@@ -1,6 +1,7 @@
 from django.urls import path, re_path
 from django.views.generic import RedirectView
 
+from bugarchive.web import monitoring
 from bugarchive.web.pages import bug, components, home, messages, revision, service
 
 HOST = r"(?P<tracker>[\w.-]{1,253})"
@@ -21,7 +22,8 @@ urlpatterns = [
     re_path(rf"^messages/{CONTENT_HASH}$", messages.message_page, name="message"),
     re_path(rf"^messages/{CONTENT_HASH}/html$", messages.html_part, name="message-html"),
     path("api/", service.api_page, name="api-overview"),
-    path("healthz", service.health, name="health"),
+    path("healthz", monitoring.health_page, name="health"),
+    path("metrics", monitoring.metrics_page, name="metrics"),
     path("robots.txt", service.robots),
     path("favicon.ico", service.favicon),
 ]

@@ -6,8 +6,10 @@ from django.views.decorators.http import require_http_methods
 
 from bugarchive.reports.mailing.subscriptions import end_subscriptions, subscription_for
 from bugarchive.reports.models import Subscription
+from bugarchive.web.middleware import without_snapshot
 
 
+@without_snapshot
 @require_http_methods(["GET", "HEAD", "POST"])
 def unsubscribe_page(request: HttpRequest, token: str) -> HttpResponse:
     """A GET only asks, since mail scanners follow every link."""

@@ -12,7 +12,6 @@ from bugarchive.web.matching.views import match_page
 # Proxies refuse a request line of 8 KB, and some a reply's headers of 4 KB.
 LONGEST_ADDRESS = 3500
 MAX_PASTE_BYTES = 2 * 1024 * 1024
-_MOST_CHUNKS_DISCARDED = 32
 
 
 class PasteTooLarge(QueryError):
@@ -27,9 +26,6 @@ def typed_query(request: HttpRequest) -> str:
     if request.method != "POST":
         return request.GET.get("q", "").strip()
     if int(request.META.get("CONTENT_LENGTH") or 0) > MAX_PASTE_BYTES:
-        # A browser shows the reply only once it has sent everything.
-        for _ in range(_MOST_CHUNKS_DISCARDED):
-            request.read(MAX_PASTE_BYTES)
         raise PasteTooLarge
     return request.POST.get("q", "").replace("\0", "").replace("\r\n", "\n").strip()
 

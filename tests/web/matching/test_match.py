@@ -1,5 +1,7 @@
 import tempfile
+import tracemalloc
 from io import BytesIO
+from urllib.parse import urlencode
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -7,6 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bugarchive.matching import MAX_LOG_BYTES
+from bugarchive.matching.match import COMPRESSED
+from bugarchive.web.matching.uploads import form_log
 from tests.gcc.crashes.samples import FORMS, load
 from tests.matching.bugs import FRAMES, backported, crashing, ice
 
@@ -105,6 +109,20 @@ PIECE = st.builds(lambda line, cut: line[:cut], st.sampled_from(PIECES), st.inte
 )
 def test_no_paste_gives_a_server_error(client, pieces, joint, gcc):
     log = joint.join(pieces)
-    assert ask(client, log, f"?gcc={gcc}").status_code == 200
+    assert ask(client, log, f"?gcc={gcc}").status_code == (
+        400 if log.startswith(COMPRESSED) else 200
+    )
     form = {"file": SimpleUploadedFile("log", log), "gcc": gcc, "target": "\0"}
     assert client.post("/match", form).status_code == 200
+
+
+def test_a_url_encoded_log_takes_little_more_memory_than_its_size(rf):
+    log = "‘a’ = {b+c};  // 100%\n" * 50_000
+    body = urlencode({"gcc": "14.2", "log": log})
+    request = rf.post("/match", body, content_type="application/x-www-form-urlencoded")
+    tracemalloc.start()
+    is_whole = form_log(request) == log
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert is_whole and request.POST["gcc"] == "14.2"
+    assert peak < 8 * len(body)

@@ -1,0 +1,60 @@
+"""How recent the archive is: its newest mail, and when each source last answered."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from urllib.parse import urlsplit
+
+from django.db.models import Max
+from django.utils import timezone
+
+from bugarchive.archive.models import Bug, FollowedSource, Repository
+
+# A sender's clock may be this far ahead of ours. A later date is a wrong one.
+CLOCK_SKEW = timedelta(hours=1)
+DAYS_UNTIL_BEHIND = 2
+
+
+@dataclass(frozen=True, slots=True)
+class SourceContact:
+    """When a list ("mail") or GCC's repository ("git") last answered. `name` may be made public."""
+
+    kind: str
+    name: str
+    answered: datetime | None
+
+
+def newest_mail() -> datetime | None:
+    """The date of the newest bugmail that is not dated in the future."""
+    dated = Bug.objects.filter(changed__lte=timezone.now() + CLOCK_SKEW).order_by("-changed")
+    return dated.values_list("changed", flat=True).first()
+
+
+def source_contacts() -> list[SourceContact]:
+    lists = FollowedSource.objects.order_by("pk").values_list("url", "reached")
+    repositories = Repository.objects.values_list("address", "reached")
+    return [
+        SourceContact(kind, _public_name(address), reached)
+        for kind, rows in (("mail", lists), ("git", repositories))
+        for address, reached in rows
+    ]
+
+
+def behind_since() -> datetime | None:
+    """When the archive last heard of its list, by `sync` or by mail, if that was days ago.
+
+    An archive that follows no list has nothing to be behind.
+    """
+    long_ago = timezone.now() - timedelta(days=DAYS_UNTIL_BEHIND)
+    reached: datetime | None = FollowedSource.objects.aggregate(last=Max("reached"))["last"]
+    if reached is None or reached > long_ago:
+        return None
+    heard = max(reached, newest_mail() or reached)
+    return heard if heard <= long_ago else None
+
+
+def _public_name(address: str) -> str:
+    """An address without its login, and nothing at all of a path on this machine."""
+    parts = urlsplit(address)
+    if not parts.hostname:
+        return "local"
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
