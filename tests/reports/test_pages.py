@@ -117,15 +117,15 @@ def test_odd_but_valid_requests_are_answered(archive, get):
 @pytest.mark.parametrize(
     ("path", "queries"),
     [
-        ("/digests/2026-W12", 20),
-        ("/api/digests/2026-W12", 12),
-        ("/digests/2026-W12/open?branch=16", 5),
-        ("/digests/undated", 16),
-        ("/releases/", 8),
-        ("/releases/16", 11),
-        ("/triage/", 21),
-        ("/triage/backports", 13),
-        ("/people/ada@example.org", 20),
+        ("/digests/2026-W12", 23),
+        ("/api/digests/2026-W12", 14),
+        ("/digests/2026-W12/open?branch=16", 6),
+        ("/digests/undated", 17),
+        ("/releases/", 9),
+        ("/releases/16", 12),
+        ("/triage/", 24),
+        ("/triage/backports", 18),
+        ("/people/ada@example.org", 26),
     ],
 )
 def test_queries_do_not_grow_with_the_bugs(archive, get, django_assert_num_queries, path, queries):

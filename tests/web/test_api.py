@@ -64,7 +64,7 @@ def test_errors_are_json(archive, client, path, status):
     assert response.status_code == status and response.json()["error"]
 
 
-def test_the_openapi_description_has_the_contracts_routes(client):
+def test_the_openapi_description_has_the_contracts_routes(db, client):
     paths = client.get("/api/openapi.json").json()["paths"]
     assert {path.split("/")[2] for path in paths} >= {
         *("bugs", "search", "match", "revisions", "digests", "releases")

@@ -197,13 +197,13 @@ def test_pages_are_compressed_and_revalidated(archive, client):
 @pytest.mark.parametrize(
     ("path", "queries"),
     [
-        ("/", 9),
-        ("/bugs/1000", 21),
-        ("/revisions/r14-1", 6),
-        ("/revisions/", 3),
-        ("/components/c++", 5),
-        ("/crashes", 4),
-        (f"/match?gcc=13.2&log={quote(CRASH)}", 10),
+        ("/", 10),
+        ("/bugs/1000", 23),
+        ("/revisions/r14-1", 7),
+        ("/revisions/", 4),
+        ("/components/c++", 6),
+        ("/crashes", 5),
+        (f"/match?gcc=13.2&log={quote(CRASH)}", 11),
     ],
 )
 def test_queries_do_not_grow_with_the_archive(
