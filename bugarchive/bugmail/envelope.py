@@ -53,6 +53,12 @@ FLAG_REQUEST = "A flag request, which reports no change to the bug."
 WHINE = "A reminder from Bugzilla that lists bugs and reports no change to them."
 ACCOUNT_MAIL = "Mail from Bugzilla about an account, not about a bug."
 SECURE_MAIL = "Secure mail: Bugzilla withheld or encrypted what happened to the bug."
+LOOKALIKE = (
+    "Not a notification: it names a bug, but lacks Bugzilla's link to it on a line of its own, "
+    "or the comment, fields or changes that follow the link."
+)
+REPLY_MAIL = "A person's reply, not a notification from Bugzilla."
+OTHER_MAIL = "Not a notification from Bugzilla or GNATS."
 OTHER_TYPES = {"request": FLAG_REQUEST, "whine": WHINE, "admin": ACCOUNT_MAIL}
 # Archives drop the X-Bugzilla-Type header, and old versions never sent it.
 OTHER_SUBJECTS = (
@@ -105,7 +111,7 @@ def bugmail_subject(mail: Mail) -> Subject:
         raise NotBugmail(SECURE_MAIL)
     if subject.digits is None:
         if is_reply(line):
-            raise NotBugmail("A person's reply, not a notification from Bugzilla.")
+            raise NotBugmail(REPLY_MAIL)
         for pattern, reason in OTHER_SUBJECTS:
             if pattern.match(line):
                 raise NotBugmail(reason)

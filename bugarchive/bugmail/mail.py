@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from bugarchive.bugmail.decoding import decode_words, to_text, unflow
 from bugarchive.bugmail.extract import split_extract
+from bugarchive.bugmail.gateways import restore_links
 from bugarchive.bugmail.multipart import read_parts
 from bugarchive.bugmail.notification import BrokenMail
 
@@ -48,7 +49,9 @@ def read_mail(raw: bytes) -> Mail:
     head, body = split_head(raw)
     if not head:
         text = to_text(body)
-        return Mail({}, html=text) if HTML_START.match(text) else Mail(*split_extract(text))
+        if HTML_START.match(text):
+            return Mail({}, html=restore_links(text, is_html=True))
+        return Mail(*split_extract(restore_links(text)))
     headers = header_map(head)
     return read_plain(headers, body) or read_mime(head, body)
 
@@ -113,5 +116,5 @@ def _part_text(data: bytes, content_type: str) -> str:
     charset = CHARSET.search(content_type)
     text = to_text(data, charset[1] if charset else None)
     if FLOWED.search(content_type):
-        return unflow(text, delete_space=bool(DELETE_SPACE.search(content_type)))
-    return text
+        text = unflow(text, delete_space=bool(DELETE_SPACE.search(content_type)))
+    return restore_links(text, is_html=content_type.startswith("text/html"))

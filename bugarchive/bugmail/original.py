@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from bugarchive.bugmail.dates import mail_date
-from bugarchive.bugmail.decoding import decode_words, to_text
+from bugarchive.bugmail.decoding import decode_words, printable, to_text
 from bugarchive.bugmail.envelope import message_id
 from bugarchive.bugmail.extract import split_extract
+from bugarchive.bugmail.gateways import restore_links
 from bugarchive.bugmail.mail import (
     MAX_HEADER_BYTES,
     Mail,
@@ -15,6 +16,7 @@ from bugarchive.bugmail.mail import (
     read_mail,
     split_head,
 )
+from bugarchive.bugmail.multipart import attached_files
 from bugarchive.bugmail.notification import BrokenMail
 
 
@@ -30,11 +32,15 @@ class MailSummary:
 
 @dataclass(frozen=True, slots=True)
 class Original:
-    """A mail as it was sent, decoded for reading. An extract has no headers, only `text`."""
+    """A mail as it was sent, decoded for reading. An extract has no headers, only `text`.
+
+    `attachments` names each file with its type: "t.c (text/x-csrc)".
+    """
 
     headers: tuple[tuple[str, str], ...]
     text: str
     html: str | None
+    attachments: tuple[str, ...] = ()
 
 
 def read_headers(raw: bytes) -> MailSummary:
@@ -59,10 +65,19 @@ def read_original(raw: bytes) -> Original:
     except BrokenMail:
         return Original(headers, to_text(body), None)
     if not head and not mail.html:
-        return Original((), to_text(body), None)
+        return Original((), restore_links(to_text(body)), None)
     texts = [each.text for each in (mail, *mail.enclosed) if each.text.strip()]
     htmls = (each.html for each in (mail, *mail.enclosed) if each.html)
-    return Original(headers, "\n".join(texts), next(htmls, None))
+    return Original(headers, "\n".join(texts), next(htmls, None), _attachments(head, body))
+
+
+def _attachments(head: bytes, body: bytes) -> tuple[str, ...]:
+    try:
+        files = attached_files(head + b"\n" + body) if head else []
+    except BrokenMail:
+        return ()
+    named = (f"{decode_words(name) or 'no name'} ({kind})" for name, kind in files)
+    return tuple(map(printable, named))
 
 
 def _split(raw: bytes) -> tuple[bytes, bytes]:

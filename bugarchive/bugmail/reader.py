@@ -5,12 +5,15 @@ from dataclasses import replace
 
 from bugarchive.bugmail.envelope import (
     EVENT_TYPES,
+    LOOKALIKE,
+    OTHER_MAIL,
     SECURE_MAIL,
     Envelope,
     bugmail_subject,
     is_forward,
     message_id,
     read_envelope,
+    read_subject,
 )
 from bugarchive.bugmail.fields import HEADERS, field_value
 from bugarchive.bugmail.flattened import read_flattened
@@ -105,7 +108,9 @@ def _refusal(mail: Mail) -> NotBugmail | BrokenMail:
         return BrokenMail("Its headers are Bugzilla's, but its text has no link to the bug.")
     if not mail.headers and not mail.html and not mail.text.strip():
         return BrokenMail("It is empty.")
-    return NotBugmail("Not a notification from Bugzilla or GNATS.")
+    if "show_bug.cgi" in mail.text[:GLANCE_BYTES] or read_subject(mail.header("subject")).digits:
+        return NotBugmail(LOOKALIKE)
+    return NotBugmail(OTHER_MAIL)
 
 
 def _assemble(mail: Mail, envelope: Envelope, link: BugLink, body: Body) -> Notification:

@@ -1,6 +1,6 @@
 """What every source of mail yields."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from .unpacking import Unreadable as Unreadable
@@ -8,11 +8,15 @@ from .unpacking import Unreadable as Unreadable
 
 @dataclass(frozen=True, slots=True)
 class RawMessage:
-    """One mail or text extract. Only an export knows the envelope: `tracker` and `received`."""
+    """One mail or text extract. Only an export knows the envelope: `tracker` and `received`.
+
+    `origin` is where it was found, for telling people, and is not stored.
+    """
 
     content: bytes
     tracker: str | None = None
     received: datetime | None = None
+    origin: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True, slots=True)

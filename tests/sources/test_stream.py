@@ -1,16 +1,20 @@
+import bz2
 import gzip
 import io
 import lzma
 import random
+import tarfile
 import tracemalloc
+import zipfile
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bugarchive.sources import MAX_MESSAGE_BYTES, RawMessage, Unreadable, chunks, read_stream
+from bugarchive.sources import MAX_MESSAGE_BYTES, RawMessage, Unreadable, read_stream, unpacking
 from bugarchive.sources.mbox import escape
-from bugarchive.sources.stream import read_file
+from bugarchive.sources.stream import MAIL_UNPACKER, read_members
+from bugarchive.sources.unpacking import zstd
 
 from .mails import EXTRACT, mail, mbox, raw
 
@@ -20,7 +24,30 @@ PATCH = f"Try:\n\nFrom {'0a' * 20} Mon Sep 17 00:00:00 2001\nFrom: Bo <bo@exampl
 
 
 def read(content):
-    return list(read_file(io.BytesIO(content), "box"))
+    return list(read_members(MAIL_UNPACKER.read_stream(io.BytesIO(content), "box")))
+
+
+def zipped(files):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return packed.getvalue()
+
+
+def tarred(files):
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w") as archive:
+        for name, content in files.items():
+            entry = tarfile.TarInfo(name)
+            entry.size = len(content)
+            archive.addfile(entry, io.BytesIO(content))
+    return packed.getvalue()
+
+
+def emlx(content):
+    plist = b'<?xml version="1.0"?>\n<!DOCTYPE plist PUBLIC "x" "y">\n<plist>\n</plist>\n'
+    return b"%-10d\n%s%s" % (len(content), content, plist)
 
 
 def piped(content):
@@ -51,6 +78,12 @@ def test_separators_of_many_programs(separator):
         lambda box: b"\xef\xbb\xbf\r\n\r\n" + box,
         lambda box: box.decode().encode("utf-16"),
         gzip.compress,
+        lzma.compress,
+        bz2.compress,
+        zstd.compress,
+        lambda box: zipped({"Mail/box": box, "Mail/box.msf": b"index", "__MACOSX/._box": b"\0"}),
+        lambda box: lzma.compress(tarred({"./box.gz": gzip.compress(box)})),
+        lambda box: zipped({"box": box.decode().encode("utf-16")}),
         lambda box: gzip.compress(gzip.compress(box)),
         lambda box: gzip.compress(box[:100]) + gzip.compress(box[100:]),
     ],
@@ -70,7 +103,8 @@ def test_ways_to_save_a_file(save, reader):
 def test_chunk_borders_change_nothing(bodies, size):
     mails = [mail(n, "\n".join([*lines, "end\n"])) for n, lines in enumerate(bodies)]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(chunks, "CHUNK_BYTES", size)
+        patch.setattr(unpacking, "CHUNK_BYTES", size)
+        patch.setattr("bugarchive.sources.stream.TOP_BYTES", 100)
         assert read(mbox(*map(escape, mails))) == raw(*mails)
 
 
@@ -112,7 +146,10 @@ def test_a_message_cut_short_does_not_swallow_the_next():
         (b"From here to there\nand back\n", "not an mbox"),
         (b"name: widget\nversion: 2\n", "not an mbox"),
         (b"\x89PNG" + bytes(20), "binary"),
-        (lzma.compress(mail(1)), "xz file; unpack"),
+        (b"7z\xbc\xaf\x27\x1c", "7z file; unpack"),
+        (b"\xd0\xcf\x11\xe0" + bytes(99), "Outlook .msg"),
+        (lzma.compress(mail(1))[:-30], "xz data is truncated"),
+        (b"900\n" + mail(1), ".emlx file is truncated"),
         (EXTRACT.decode().encode("cp1252"), "line 7 is not UTF-8"),
         (EXTRACT.decode().encode("utf-16-le"), "UTF-16"),
         (EXTRACT.decode().encode("utf-16")[:-1], "UTF-16"),
@@ -175,3 +212,61 @@ def test_a_gzip_bomb_is_refused():
     first, problem = read(packed)
     assert first == RawMessage(mail(1))
     assert "expands more than the limit" in problem.reason
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        b"Saved from the list\n",
+        b"# My notes\n========\n\n\n",
+        b"Saved: yesterday\n\n",
+        b"[Bug c++/4242] Widget melts\n\n",
+        b"From the list\n\n",
+        b"https://lists.example.org/bugs/1/\n",
+    ],
+)
+@pytest.mark.parametrize("newline", [b"\n", b"\r\n"])
+def test_a_title_above_a_mail_or_an_mbox_is_dropped(title, newline):
+    assert read((title + mail(1)).replace(b"\n", newline)) == raw(mail(1))
+    assert read((title + mbox(mail(1), mail(2))).replace(b"\n", newline)) == raw(mail(1), mail(2))
+
+
+def test_headers_pasted_into_an_extract_do_not_make_it_a_title():
+    assert read(EXTRACT + mail(1)) == raw(EXTRACT + mail(1))
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        emlx,
+        lambda content: emlx(content.rstrip()),
+        lambda content: emlx(content).replace(b"\n", b"\r\n"),
+        lambda content: emlx(content)[:-20],
+        lambda content: b"%d\n%s" % (len(content), content),
+        lambda content: emlx(POSTFIX + content),
+    ],
+)
+def test_apple_mail(save):
+    content = mail(1, 'My input:\n<?xml version="1.0"?>\n<plist></plist>\nIt fails.\n')
+    assert read(save(content)) == raw(content)
+
+
+@pytest.mark.parametrize("pack", [zipped, tarred])
+def test_mail_programs_folders_in_an_archive(pack):
+    pasted = mail(2, mbox(mail(9)).decode() + "end\n")
+    files = {
+        "tmp/Maildir/.gcc/cur/1725272100.M1.host:2,S": mail(1),
+        "tmp/Maildir/new/1725272101.M2.host": POSTFIX + pasted,
+        "tmp/Maildir/tmp/1725272102.M3.host": mail(9),
+        "tmp/Maildir/dovecot-uidlist": b"3 V1",
+        "new/box": mbox(mail(3), mail(4)),
+        "gcc.mbox/1/Data/Messages/7.partial.emlx": emlx(mail(5)),
+        "gcc.mbox/1/Data/Attachments/7/2/t.c": b"int i;",
+        "gcc.mbox/Info.plist": b"<plist/>",
+    }
+    assert read(pack(files)) == raw(mail(1), pasted, mail(3), mail(4), mail(5))
+
+
+def test_a_member_without_mail_is_named_and_the_next_is_read():
+    problem, message = read(zipped({"a/notes.txt": b"Milk\n", "b.eml": mail(1)}))
+    assert (problem.origin, message.origin) == ("box/a/notes.txt", "box/b.eml")

@@ -125,7 +125,9 @@ def test_a_senders_html_is_cleaned_and_sandboxed(archive, client):
     archive.add(mail)
     frame = page(client, f"/messages/{sha256(mail).hexdigest()}").iframe
     response = client.get(frame["src"])
-    assert frame.has_attr("sandbox") and response["Content-Security-Policy"].startswith("sandbox;")
+    assert frame.has_attr("sandbox") and response["Content-Security-Policy"].startswith(
+        "sandbox allow-popups allow-popups-to-escape-sandbox;"
+    )
     assert "<b>Bold</b><a>eve at example dot org</a>" in response.text
     assert "alert" not in response.text
 

@@ -11,6 +11,9 @@ from bugarchive.archive.ingest.tombstones import bury, fingerprint_of
 from bugarchive.archive.keys import tracker_host
 from bugarchive.archive.models import Message, Outcome
 from bugarchive.archive.workers import Progress
+from bugarchive.bugmail.envelope import OTHER_MAIL, REPLY_MAIL
+from bugarchive.bugmail.list_digests import mails_in_digest
+from bugarchive.sources import canonical
 from bugarchive.sources.items import Deletion, Item, RawMessage, TombstoneRecord, Unreadable
 
 
@@ -30,13 +33,18 @@ class Counts:
 
 
 class Ingest:
-    """One run of ingest. Mail is safe once `store` returns, and `finish` makes bugs of it."""
+    """One run of ingest. Mail is safe once `store` returns, and `finish` makes bugs of it.
+
+    `unreadable` is input that was not stored. `without_bug` is stored mail that gave no bug,
+    though it looks like bugmail or no other mail of the run gave one.
+    """
 
     def __init__(self, tracker: str | None = None) -> None:
         if tracker:
             tracker_host(tracker)
         self.tracker = tracker
         self.unreadable: list[Unreadable] = []
+        self.without_bug: list[Unreadable] = []
         self.removed = 0
         self._tally = StoreCounts()
 
@@ -49,9 +57,15 @@ class Ingest:
         for item in items:
             match item:
                 case RawMessage():
-                    yield item
+                    # An export holds messages as they were stored.
+                    inner = [] if item.received else mails_in_digest(item.content)
+                    for number, content in enumerate(inner, 1):
+                        yield RawMessage(canonical(content), origin=f"{item.origin}, part {number}")
+                    if not inner:
+                        yield item
                 case Deletion():
-                    fingerprints.append(fingerprint_of(item.content))
+                    gone = (item.content, *map(canonical, mails_in_digest(item.content)))
+                    fingerprints += map(fingerprint_of, gone)
                 case TombstoneRecord():
                     fingerprints.append(item.fingerprint)
                 case Unreadable():
@@ -61,8 +75,14 @@ class Ingest:
         fold_dirty_bugs(on_progress)
         tally = self._tally
         unread = Message.objects.filter(bug_key=None, stamp__gte=min(tally.stamps, default=0))
-        rows = unread.values_list("stamp", "outcome") if tally.stamps else ()
-        outcomes = Counter(outcome for stamp, outcome in rows if stamp in tally.stamps)
+        columns = unread.values_list("stamp", "outcome", "digest", "reason") if tally.stamps else ()
+        rows = [row for row in columns if row[0] in tally.stamps]
+        outcomes = Counter(outcome for _, outcome, *_ in rows)
+        self.without_bug = [
+            Unreadable(tally.origins.get(bytes(digest)) or f"message {digest.hex()}", reason)
+            for *_, digest, reason in rows
+            if len(rows) == tally.read or reason not in (OTHER_MAIL, REPLY_MAIL)
+        ]
         if outcomes[Outcome.FAILED] and (reason := general_fault()):
             raise OurFault("no mail can be read", reason)
         return Counts(

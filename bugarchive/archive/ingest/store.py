@@ -23,12 +23,17 @@ Batch = dict[bytes, RawMessage]
 
 @dataclass
 class StoreCounts:
-    """`stamps` are those of the transactions that stored something."""
+    """The tally of a run's first pass.
+
+    `stamps` are those of the transactions that stored something. `origins` tells, by digest, where
+    each message that named no bug was found.
+    """
 
     read: int = 0
     stored: int = 0
     forgotten: int = 0
     stamps: set[int] = field(default_factory=set)
+    origins: dict[bytes, str] = field(default_factory=dict)
 
 
 def store_messages(messages: Iterable[RawMessage], tracker: str | None, tally: StoreCounts) -> None:
@@ -120,6 +125,8 @@ def _write(batch: Batch, prepared: list[tuple[Identification, bytes]], tally: St
                 reading = (identification.bug_key, identification.outcome, identification.reason)
                 rows.append((digest, message.tracker, received, stamp, *reading, packed))
                 keys.append(identification.bug_key)
+                if identification.bug_key is None:
+                    tally.origins[digest] = message.origin
         insert(Message, rows)
         mark_dirty(keys, stamp)
     tally.stored += len(rows)

@@ -13,7 +13,7 @@ from bugarchive.bugmail import read_headers, read_original
 from bugarchive.bugmail.addresses import hide_addresses
 from bugarchive.bugmail.notification import GCC_TRACKER
 from bugarchive.links import list_archive_url
-from bugarchive.web.pages.sender_html import SANDBOX_POLICY, clean_html
+from bugarchive.web.pages.sender_html import SANDBOX, SANDBOX_POLICY, clean_html
 
 MESSAGES_A_PAGE = 50
 MAX_TEXT_LENGTH = 1_000_000
@@ -50,6 +50,8 @@ def message_page(request: HttpRequest, content_hash: str) -> HttpResponse:
         "headers": [pair for pair in original.headers if PUBLIC_HEADER.fullmatch(pair[0])],
         "text": _made_public(original.text[:MAX_TEXT_LENGTH]),
         "is_cut": len(original.text) > MAX_TEXT_LENGTH,
+        "attachments": original.attachments,
+        "sandbox": SANDBOX,
         "has_html": bool(original.html),
     }
     return render(request, "pages/message.html", context)

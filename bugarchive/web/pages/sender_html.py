@@ -4,11 +4,14 @@ bleach gets no more security fixes, so its output is also served inside a CSP sa
 """
 
 from collections.abc import Callable
+from urllib.parse import urljoin
 
 import bleach
 from bs4 import BeautifulSoup
 
-SANDBOX_POLICY = "sandbox; default-src 'none'; frame-ancestors 'self'"
+# Other sites refuse to be framed, so a link opens in a new tab. With no scripts, only a click can.
+SANDBOX = "allow-popups allow-popups-to-escape-sandbox"
+SANDBOX_POLICY = f"sandbox {SANDBOX}; default-src 'none'; frame-ancestors 'self'"
 MAX_HTML_LENGTH = 300_000
 TAGS = frozenset(
     {
@@ -17,13 +20,28 @@ TAGS = frozenset(
         *("tt", "u", "ul"),
     }
 )
-ATTRIBUTES = {"a": ["href"], "table": ["border", "cellpadding", "cellspacing"]}
+ATTRIBUTES = {"a": ["href", "target", "rel"], "table": ["border", "cellpadding", "cellspacing"]}
 
 
 def clean_html(html: str, rewrite_text: Callable[[str], str]) -> str:
+    """The HTML with only harmless tags left, after `rewrite_text` has been through its source."""
     soup = BeautifulSoup(html[:MAX_HTML_LENGTH], "lxml")
+    base = str(soup.base.get("href", "")) if soup.base else ""
+    for link in soup("a"):
+        link.attrs = _leading_out(base, str(link.get("href", "")))  # type: ignore[assignment]
     # bleach would drop these tags but keep what is inside them.
     for hidden in soup(["head", "script", "style"]):
         hidden.decompose()
     # Parsed first, since Bugzilla writes the @ of an address as an entity.
     return bleach.clean(rewrite_text(str(soup)), TAGS, ATTRIBUTES, {"http", "https"}, strip=True)
+
+
+def _leading_out(base: str, href: str) -> dict[str, str]:
+    """A link's attributes. Bugzilla's links are relative to its <base>, and never to our site."""
+    try:
+        address = urljoin(base, href.strip()) if href else ""
+    except ValueError:
+        return {}
+    if not address.lower().startswith(("http://", "https://")):
+        return {}
+    return {"href": address, "target": "_blank", "rel": "nofollow noopener noreferrer"}

@@ -17,10 +17,11 @@ from bugarchive.sources import read_path, read_stream, size_on_disk
 from bugarchive.sources.items import Item
 
 STDIN = "-"
+MOST_NAMED = 10
 
 
 class Command(ArchiveCommand):
-    help = "Add mail from files, folders, a local public-inbox or standard input."
+    help = "Add mail from files, archives, folders, a local public-inbox or standard input."
     example = "bugarchive ingest ~/Mail/gcc-bugs 2026-March.txt.gz"
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -40,6 +41,10 @@ class Command(ArchiveCommand):
             self.say_json(asdict(counts))
         else:
             self.say(describe(counts))
+        for mail in run.without_bug[:MOST_NAMED]:
+            self.warn(f"{mail.origin} gave no bug: {mail.reason}")
+        if (more := len(run.without_bug) - MOST_NAMED) > 0:
+            self.warn(f"{more:,} more gave no bug: the site lists them at /messages/unread")
         if Archive.current().needs_rebuild:
             self.warn("older mail was read by another version: run bugarchive rebuild")
         problems = [f"{problem.origin}: {problem.reason}" for problem in run.unreadable]
