@@ -66,7 +66,9 @@ def _loose_date(value: str) -> datetime | None:
             moment = datetime.fromisoformat(value)  # 20240902T101500Z, or a day alone
             return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
         return None
-    if not (day := _day_in(f"{value[: clock.start()]} {clock['year'] or ''} {value[clock.end() :]}")):
+    if not (
+        day := _day_in(f"{value[: clock.start()]} {clock['year'] or ''} {value[clock.end() :]}")
+    ):
         return None
     hour = int(clock["hour"])
     if clock["half"]:

@@ -29,7 +29,7 @@ def breaking(monkeypatch, module, name, error, when=lambda *_: True):
 
 
 def on_comments(*numbers):
-    def when(tracker, number, mails):
+    def when(tracker, number, mails, *_):
         told = {c.number for mail in mails for c in mail.notification.comments}
         return number == 100 and told & set(numbers)
 

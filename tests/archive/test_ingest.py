@@ -72,10 +72,10 @@ def test_counts_and_a_repeated_run(archive):
 def test_mail_that_trips_the_fold_is_kept_and_a_rebuild_tries_it_again(archive, monkeypatch):
     real_fold = derive.fold_bug
 
-    def fragile_fold(tracker, number, mails):
+    def fragile_fold(tracker, number, mails, *rest):
         if any(c.number == 1 for mail in mails for c in mail.notification.comments):
             raise ValueError("a fault\0")
-        return real_fold(tracker, number, mails)
+        return real_fold(tracker, number, mails, *rest)
 
     with monkeypatch.context() as patch:
         patch.setattr(derive, "fold_bug", fragile_fold)

@@ -7,6 +7,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from bugarchive.archive.models import Message
+from tests.bugmail.mails import multipart
 from tests.support.bugzilla import ADA, Person, Thread, as_extract
 from tests.support.lives import CRASH, crowd, family, regression
 
@@ -125,11 +126,28 @@ def test_a_senders_html_is_cleaned_and_sandboxed(archive, client):
     archive.add(mail)
     frame = page(client, f"/messages/{sha256(mail).hexdigest()}").iframe
     response = client.get(frame["src"])
-    assert frame.has_attr("sandbox") and response["Content-Security-Policy"].startswith(
-        "sandbox allow-popups allow-popups-to-escape-sandbox;"
-    )
+    allowed = ["allow-popups", "allow-popups-to-escape-sandbox"]
+    assert frame["sandbox"] == allowed
+    assert response["Content-Security-Policy"].startswith(f"sandbox {' '.join(allowed)};")
     assert "<b>Bold</b><a>eve at example dot org</a>" in response.text
     assert "alert" not in response.text
+
+
+def test_an_original_names_its_attachments_and_its_links_leave_the_frame(archive, client):
+    html = (
+        '<base href="https://bugs.example.org/"><a href="attachment.cgi?id=5" target=_self>It</a>'
+    )
+    mail = multipart(
+        ("text/html", html),
+        ('text/plain; name="=?utf-8?q?<Zo=C3=AB>.ii?="', "int i;"),
+        ("application/pgp-signature", "signed"),
+    )
+    archive.add(mail)
+    original = page(client, f"/messages/{sha256(mail).hexdigest()}")
+    assert "<Zoë>.ii (text/plain), no name (application/pgp-signature)" in words(original.dl)
+    link = page(client, original.iframe["src"]).a
+    assert link["href"] == "https://bugs.example.org/attachment.cgi?id=5"
+    assert link["target"] == "_blank" and "noopener" in link["rel"]
 
 
 def test_a_subscribers_own_details_stay_private(archive, client):
