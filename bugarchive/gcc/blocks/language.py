@@ -36,7 +36,7 @@ _SIGNS = {
             | do\ +(?:\d+\ +)?\w+\ *= | !\$omp""",
         re.VERBOSE,
     ),
-    "go": re.compile(r'package main$|func (?:\(\w+ \S+\) )?\w+\(.*\{$|import (?:"|\($)'),
+    "go": re.compile(r'package main$|func (?:\(\w+ \S+\) )?\w+\(.*\{$|import (?:".*"|\()$'),
     "rust": re.compile(r"(?:pub )?(?:fn \w+ ?[(<]|trait |impl[ <])|let (?:mut )?\w+.*;$|#!?\[\w"),
     "d": re.compile(r"import (?:std|core)\.\w|extern ?\((?:C|D)|alias \w|unittest\b|@safe|@nogc"),
 }

@@ -8,7 +8,9 @@ import re
 from collections.abc import Callable
 
 from bugarchive.gcc.blocks import cues
+from bugarchive.gcc.blocks.c_lines import CReader
 from bugarchive.gcc.blocks.kinds import Kind
+from bugarchive.gcc.blocks.language import guess_language
 from bugarchive.gcc.blocks.lines import cue_of
 from bugarchive.gcc.blocks.regions import is_fence
 from bugarchive.gcc.blocks.wrapping import WIDTH, could_be_tail, is_likely_tail
@@ -45,7 +47,8 @@ def rejoin(kind: Kind, text: str) -> str:
         lines[-1] = lines[-1].removesuffix("```")
     if kind in (Kind.QUOTE, Kind.PROSE, Kind.NOTICE):
         return "\n".join(lines)
-    return _join(lines, _EVIDENCE[kind])
+    has_c_lines = guess_language(kind, text, None) in ("c", "c++", "d")
+    return _join(lines, _EVIDENCE[kind], CReader() if has_c_lines else None)
 
 
 def reflow(text: str) -> str:
@@ -53,19 +56,25 @@ def reflow(text: str) -> str:
     return _join(text.split("\n"), _continues_sentence)
 
 
-def _join(lines: list[str], continues: Callable[[str, str, str], bool]) -> str:
+def _join(
+    lines: list[str], continues: Callable[[str, str, str], bool], reader: CReader | None = None
+) -> str:
     """`continues` gets the line so far, its last wrapped piece, and a line that could follow it."""
     pieces: list[str] = []
     head = above = ""
-    for line in lines:
+    for at, line in enumerate(lines):
         if not line.strip() or not could_be_tail(above, line):
             joins = False
         elif line.strip() == "\\":
             joins = not above.endswith("\\")
         elif above.isspace():
             joins = len(line.partition(" ")[0]) > _LONG_WORD
+        elif reader and (verdict := reader.continues(lines, at)) is not None:
+            joins = verdict
         else:
             joins = continues(head, above, line)
+        if reader:
+            reader.take(line, is_tail=joins)
         pieces += (" " if joins else "\n", line)
         if not joins:
             head = line

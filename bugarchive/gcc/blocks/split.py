@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from bugarchive.gcc.blocks import cues
 from bugarchive.gcc.blocks.kinds import Block, Kind
-from bugarchive.gcc.blocks.lines import cue_of
+from bugarchive.gcc.blocks.lines import cue_of, english_score, without_remarks
 from bugarchive.gcc.blocks.pasted import split_fenced, split_pasted
 from bugarchive.gcc.blocks.regions import find_fences, find_regions
 from bugarchive.gcc.blocks.wrapping import unwrap
@@ -39,6 +39,15 @@ _QUOTED_COMMAND = re.compile(r"(?<=[QN])q+|(?<!q)q++(?=Q)")
 # A rule is part of a program's output, but people draw them around a listing.
 _RULES = re.compile(r"(?<=[$Oxip])(r+)(?=[Oxip])|r")
 _DOUBTFUL = re.compile(r"[pwxiu]+")
+_WORDY = re.compile(r"[PIpwxl]")
+
+# These run over text.
+_REMARKED_STATEMENT = re.compile(r"[^/]*[;{}] *(?://.*|/\*.*)")
+_GOTO_LABEL = re.compile(r" ?\w+:")
+# In GNU style a function's type has a line of its own, above its name.
+_RETURN_TYPE = re.compile(r"(?:[\w:<>*&]++ ?|(?<=__)\(\(.*\)\) ?|(?<=__ )\(\(.*\)\) ?){1,6}(?<!:)")
+_FUNCTION_HEAD = re.compile(r"(?!(?:if|for|while|switch)\b)[\w:~]+ ?\([^;]*(?:[,){]|\{.*\})$")
+_HEADINGS = frozenset({"code", "test", "source", "input", "reproducer"})
 
 
 def split_blocks(text: str) -> tuple[Block, ...]:
@@ -61,6 +70,10 @@ def split_blocks(text: str) -> tuple[Block, ...]:
 
 def _spell(text: str, typed: list[str]) -> str:
     spelled = list(map(cue_of, typed))
+    if ";" in text:
+        for line in _WORDY.finditer("".join(spelled)):
+            if _is_source(typed, spelled, line.start()):
+                spelled[line.start()] = cues.STATEMENT
     for start, end, cue in find_regions(text, typed):
         spelled[start:end] = [cue if line else cues.BLANK for line in typed[start:end]]
     if "```" in text or "~~~\n" in text:
@@ -68,6 +81,22 @@ def _spell(text: str, typed: list[str]) -> str:
             inside = _NOT_PASTED.sub(cues.VERBATIM, "".join(spelled[opening + 1 : closing]))
             spelled[opening : closing + 1] = cues.FENCE + inside + cues.FENCE
     return _settle("".join(spelled))
+
+
+def _is_source(typed: list[str], spelled: list[str], at: int) -> bool:
+    """Whether a line that could be words is C, by its end or by the lines below it."""
+    line, below = typed[at][:400], typed[at + 1 : at + 3]
+    if "/" in line and _REMARKED_STATEMENT.fullmatch(line):
+        return english_score(without_remarks(line).split()) < 3
+    if not below or spelled[at + 1] in (cues.BLANK, cues.PROSE, cues.INTRO):
+        return False
+    if _GOTO_LABEL.fullmatch(line):
+        above = next(filter(None, reversed(typed[max(0, at - 3) : at])), "")
+        return above.startswith(" ") and above.endswith((";", "}")) and below[0].startswith(" ")
+    if _RETURN_TYPE.fullmatch(line) and _FUNCTION_HEAD.match(below[0]):
+        has_body = "{" in below[0] or below[-1].startswith(("{", " "))
+        return has_body and not english_score(line.split()) and line.lower() not in _HEADINGS
+    return below[0] == "{" and _FUNCTION_HEAD.match(line) is not None
 
 
 def _typed_blocks(spelled: str, typed: list[str]) -> Iterator[Block]:

@@ -24,6 +24,11 @@ _LABEL_AND_SUFFIX = {
 }
 # A comment mark in column 1 or a continuation mark in column 6; gfortran goes by the suffix.
 _FIXED_FORM = re.compile(r"^(?:[cC*](?: +[^=\s]|$)| {5}[$*+.1-9])", re.MULTILINE)
+_COMMENT_OR_STRING = re.compile(
+    r"""//.* | /\*(?s:.*?)(?:\*/|\Z)
+      | (?P<string> R"\((?s:.*?)(?:\)"|\Z) | "(?:\\.|[^"\\\n])*+" | (?<!\w)'[^'\n]*+' )""",
+    re.VERBOSE,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,5 +57,17 @@ class Listing:
 
 
 def listing_of(bug: Bug, anchor: str, place: int, kind: Kind, wrapped: str) -> Listing:
-    text = hide_addresses(rejoin(kind, wrapped)).strip("\n")
+    text = _disguised(kind, rejoin(kind, wrapped)).strip("\n")
     return Listing(anchor, place, kind, text, guess_language(kind, wrapped, bug.component))
+
+
+def _disguised(kind: Kind, text: str) -> str:
+    """Addresses are hidden, but not in a program's strings, whose length and bytes may matter."""
+    if kind not in (Kind.CODE, Kind.ASSEMBLY) or "@" not in text:
+        return hide_addresses(text)
+    pieces, done = [], 0
+    for found in _COMMENT_OR_STRING.finditer(text):
+        if found["string"]:
+            pieces += (hide_addresses(text[done : found.start()]), found["string"])
+            done = found.end()
+    return "".join([*pieces, hide_addresses(text[done:])])

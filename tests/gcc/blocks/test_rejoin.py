@@ -1,6 +1,7 @@
 import pytest
 
-from bugarchive.gcc.blocks import Kind, reflow, rejoin
+from benchmarks.unwrapping import tokens_of
+from bugarchive.gcc.blocks import Kind, reflow, rejoin, split_blocks
 from tests.gcc.blocks.wrapping import wrap
 
 PATH = "/srv/build/toolchains/nightly/x86_64-pc-linux-gnu/source/gcc/frobnicate.cc"
@@ -65,3 +66,37 @@ def test_prose_is_reflowed_only_where_bugzilla_wrapped_it():
 def test_a_list_of_addresses_stays_a_list():
     typed = f"Seen here:\nhttps://example.org{PATH}\nhttps://example.org{PATH} (slow)"
     assert reflow(wrap(typed)).split("\n")[:2] == typed.split("\n")[:2]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "int a; // a check of {} up to a single unsigned compare\nvoid f (int x) {{ }}",
+        "struct S {{\n  char y[64]; // Beef up {} past Wframe-larger-than\n\npublic:\n}};",
+        "// It has {} in it\nstatic int\nfrob (int a)\n{{\n}}",
+        'int {}; // {{ dg-error "is not a type; did you mean int" }}\nint b;',
+        "#pragma omp parallel for shared({}) private(i) reduction(+:n)\nfor (;;)\n  frob ();",
+        "#pragma GCC poison {} frob_a frob_b frob_c\n\nint a;",
+        "#if defined({}) && __GNUC__ >= 12 || defined __clang__\nint a;\n#endif",
+        "#error The widget {} is not supported on this target\nint a;",
+        "#define {}(x) do {{ frob (x); frob (x); }} while (0)\nint a;",
+        'const char *s = "http://example.org/ {} int a; // no remark";\nint b;',
+    ],
+)
+def test_a_c_file_keeps_its_tokens_wherever_the_break_falls(source):
+    for length in range(1, 66):
+        typed = source.format("x" * length)
+        assert tokens_of(rejoin(Kind.CODE, wrap(typed))) == tokens_of(typed), wrap(typed)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "int a;\n\nstatic inline __attribute__((always_inline)) int\nf (int b)\n{\n}",
+        "int a;\n\nword\nf (int b)\n{\n  if (b)\n    goto out;\n\nout:\n  return 1;\n}",
+        "int a;\nT b[] = { 1 }; // this is the one that is not accepted\nint c;",
+        "void f (void)\n{\n  if (a[0] != 1\n      || a[1] != 2)\n    abort ();\n}",
+    ],
+)
+def test_a_test_case_is_one_block(source):
+    assert [kind for kind, *_ in split_blocks(source)] == [Kind.CODE]

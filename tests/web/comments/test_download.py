@@ -20,6 +20,12 @@ def test_a_block_is_a_rejoined_text_file(archive, client):
     assert response["X-Content-Type-Options"] == "nosniff"
 
 
+def test_an_address_stays_whole_in_a_string_and_nowhere_else(archive, client):
+    code = 'char s[] = "ada@example.org"; /* "{0}" */\nchar q = \'"\'; // {0} "x"\n'
+    file_bug(archive, code.format("bo@example.org"))
+    assert client.get("/bugs/4242/c0/blocks/1").text == code.format("bo at example dot org")
+
+
 @pytest.mark.parametrize(
     ("text", "suffix"),
     [
