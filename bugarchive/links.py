@@ -8,6 +8,7 @@ from django.urls import reverse
 from bugarchive.archive.keys import UNKNOWN_TRACKER
 from bugarchive.bugmail.addresses import disguise
 from bugarchive.bugmail.notification import GCC_TRACKER
+from bugarchive.fold.pushes import PUSH_ANCHOR
 from bugarchive.gcc.revisions import Revision
 
 GCC_BUGZILLA = "https://gcc.gnu.org/bugzilla/"
@@ -21,6 +22,9 @@ def _folder_of(route: str) -> str:
 
 
 def bug_path(tracker: str, number: int, anchor: str = "") -> str:
+    """A bug's page, or the evidence at `anchor`. A commit that was not posted has its own page."""
+    if anchor.startswith(PUSH_ANCHOR):
+        return revision_path(Revision(hash=anchor.removeprefix(PUSH_ANCHOR)))
     host = "" if tracker == GCC_TRACKER else f"{quote(tracker)}/"
     path = f"{_folder_of('bug')}{host}{number}"
     return f"{path}#{anchor}" if anchor else path
@@ -28,6 +32,10 @@ def bug_path(tracker: str, number: int, anchor: str = "") -> str:
 
 def revision_path(revision: Revision) -> str:
     return _folder_of("revision") + quote(revision.label, safe=":")
+
+
+def range_path(typed: str) -> str:
+    return _folder_of("range") + quote(typed, safe=":")
 
 
 def search_path(*terms: str) -> str:

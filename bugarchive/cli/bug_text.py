@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from bugarchive.archive.models import Bug, Crash, Workaround
 from bugarchive.archive.queries.bug_report import BugReport
+from bugarchive.cli.revision_text import commit_words
 from bugarchive.fold.thread import BugThread, ThreadEntry
 
 
@@ -26,11 +27,9 @@ def _facts(report: BugReport) -> Iterator[tuple[str, str | None]]:
     yield "Keywords", ", ".join(bug.keywords)
     yield "Target", bug.target
     yield "Regression", "/".join(bug.branches)
-    for label, some in (
-        ("Caused by", links.caused),
-        ("Fixed by", links.fixed),
-        ("Mentions", links.mentioned),
-    ):
+    for link, commit in report.culprits:
+        yield "Caused by", commit_words(link.revision, commit)
+    for label, some in (("Fixed by", links.fixed), ("Mentions", links.mentioned)):
         yield label, ", ".join(link.revision.label for link in some)
     for row in report.branches:
         fixes = " ".join(fix.revision.label for fix in row.fixes if fix.revision)

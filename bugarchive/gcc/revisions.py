@@ -98,6 +98,14 @@ HASH_EDGE = re.compile(r"[\w/=@+-]|\.\w")
 TYPED_NUMBER = re.compile(r"(?:r|rev(?:ision)?\.? ?r?)([1-9][0-9]{4,5})")
 # Without "g:", a word such as "defaced" and a bug's number are not hashes.
 TYPED_HASH = re.compile(r"(?:g:|(?:commit )?(?![a-f]+$|[0-9]{1,8}$|.{6}$))([0-9a-f]{6,40})")
+# `git describe` counts from the nearest tag, and only the count from a basepoint is a name.
+DESCRIBED = re.compile(
+    r"""(?:tags/)? (?: basepoints/gcc-(?P<major>\d\d?) (?: -(?P<count>\d{1,6}) )?
+                     | releases/gcc-[\d.]{5,8} -\d{1,6} (?=-g) )
+        (?: -g(?P<hash>[0-9a-f]{6,40}) )? (?:-dirty)?
+        # basepoints/gcc-14-100-gabcdef1, releases/gcc-13.2.0-52-gabcdef1""",
+    re.VERBOSE | re.ASCII,
+)
 # What stands between two spellings of one commit.
 OPENING = re.compile(r"\s?\((?:aka |a\.k\.a\. |i\.e\.,? |=+ ?|git |svn |commit ){0,2}")
 EQUALS = re.compile(r",?\s(?:aka|a\.k\.a\.|i\.e\.,?|==?)\s(?:commit )?|,\s(?i:svn|git)\s")
@@ -226,6 +234,9 @@ def parse_revision(text: str) -> Revision | None:
     text = text.strip().lower()
     if name := NAME.fullmatch(text):
         return _of_name(name)
+    if described := DESCRIBED.fullmatch(text):
+        major, count, hash_ = described.groups()
+        return Revision(major and f"r{major}-{count or 0}", hash_)
     if number := TYPED_NUMBER.fullmatch(text):
         return Revision(svn=int(number[1]))
     if digits := TYPED_HASH.fullmatch(text):

@@ -6,16 +6,13 @@ from enum import StrEnum
 
 from django.db.models import QuerySet
 
-from bugarchive.archive.models import Bug, Commit, Mention
-from bugarchive.archive.queries.caching import until_archive_changes
+from bugarchive.archive.models import Bug, Commit
+from bugarchive.archive.queries.authors import blames_on, commit_authors, count_commits
 from bugarchive.archive.queries.lookup import NotFound
-from bugarchive.archive.queries.revision_identity import RevisionIdentities
 from bugarchive.archive.storage.threads import load_threads
 from bugarchive.bugmail.addresses import disguise, undisguise
 from bugarchive.bugmail.notification import Person
 from bugarchive.fold.claims import SUMMARY_ANCHOR
-from bugarchive.gcc.revisions import Revision
-from bugarchive.gcc.roles import Role
 from bugarchive.reports.backports import committed_among, unclosed_bugs
 from bugarchive.reports.past import priority_group
 from bugarchive.reports.triage import Finding
@@ -26,7 +23,7 @@ from bugarchive.search.query import write_term
 LONGEST_ADDRESS = 254
 # No table holds names, so they are read from the comments of this many of the person's bugs.
 THREADS_READ = 3
-SEARCHED_ROLES = ("reporter", "commenter", "assignee")
+SEARCHED_ROLES = ("reporter", "commenter", "assignee", "author")
 
 
 class Duty(StrEnum):
@@ -55,7 +52,7 @@ class Profile:
     """One person, and the bugs that wait for them.
 
     `aliases` are the other addresses under the same full name. `commits` counts those of theirs
-    that were posted on bugs.
+    that the repository holds or that were posted on bugs.
     """
 
     person: Person
@@ -74,15 +71,14 @@ def profile_of(typed: str, tracker: str | None = None) -> Profile:
     addresses = [address, *aliases]
     commits = Commit.objects.filter(author_address__in=addresses)
     unclosed = unclosed_bugs(tracker)
-    revisions = {Revision(*names) for names in commits.values_list("name", "hash", "svn")}
-    blamed = _blames_of(revisions, unclosed.filter(is_regression=True))
+    blamed = _blames_of(addresses, unclosed.filter(is_regression=True))
     by_summary = {(key, priority) for key, priority, anchor in blamed if anchor == SUMMARY_ANCHOR}
     fixed = committed_among(unclosed.filter(key__in=commits.values("bug")))
     assigned = unclosed.filter(assignee__in=addresses).values_list("key", "priority")
     return Profile(
         person=Person(address, name),
         aliases=aliases,
-        commits=len(revisions),
+        commits=count_commits(addresses),
         duties={
             Duty.BLAMED: _by_priority(by_summary),
             Duty.BLAMED_IN_COMMENTS: _by_priority({row[:2] for row in blamed} - by_summary),
@@ -93,10 +89,9 @@ def profile_of(typed: str, tracker: str | None = None) -> Profile:
     )
 
 
-def _blames_of(revisions: set[Revision], bugs: QuerySet[Bug]) -> list[tuple[int, str | None, str]]:
-    """(key, priority, anchor) for each blame of one of `revisions` in one of `bugs`."""
-    blames = Mention.objects.filter(role=Role.CAUSED)
-    found = RevisionIdentities(revisions).mentions_of(revisions, blames)
+def _blames_of(addresses: list[str], bugs: QuerySet[Bug]) -> list[tuple[int, str | None, str]]:
+    """(key, priority, anchor) for each blame of their commits in one of `bugs`."""
+    found = blames_on(addresses)
     priorities = dict(bugs.filter(key__in={m.bug_id for m in found}).values_list("key", "priority"))
     return [(m.bug_id, priorities[m.bug_id], m.anchor) for m in found if m.bug_id in priorities]
 
@@ -117,7 +112,7 @@ def _involvement(role: str, addresses: list[str], tracker: str | None) -> Involv
 
 def _identity(address: str) -> tuple[str, tuple[str, ...]]:
     """Most committers log in to Bugzilla at gcc.gnu.org, but commit under another address."""
-    authors = _commit_authors()
+    authors = commit_authors()
     commenters = _commenters_near(address)
     names = (each.name for each in (*commenters, *authors) if each.address == address)
     name = next(filter(None, names), "")
@@ -125,12 +120,6 @@ def _identity(address: str) -> tuple[str, tuple[str, ...]]:
         return name, ()
     namesakes = {each.address for each in (*commenters, *authors) if each.name == name}
     return name, tuple(sorted(namesakes - {address, ""}))
-
-
-@until_archive_changes
-def _commit_authors() -> list[Person]:
-    pairs = Commit.objects.values_list("author_address", "author_name").distinct()
-    return [Person(address, name) for address, name in sorted(pairs)]
 
 
 def _commenters_near(address: str) -> list[Person]:

@@ -6,9 +6,16 @@ from fnmatch import fnmatchcase
 
 from bugarchive.archive.keys import tracker_host
 from bugarchive.archive.models import Mention
+from bugarchive.archive.queries.authors import author_addresses, blames_on
 from bugarchive.archive.queries.caching import until_archive_changes
-from bugarchive.archive.queries.revision_links import links_of_bugs, links_of_revisions
+from bugarchive.archive.queries.ranges import bugs_of_range, find_range, is_range
+from bugarchive.archive.queries.revision_links import (
+    links_of_bugs,
+    links_of_revisions,
+    links_with_originals,
+)
 from bugarchive.bugmail.addresses import read_identity
+from bugarchive.errors import UserError
 from bugarchive.fold.claims import CommitRelation
 from bugarchive.gcc.revisions import Revision, parse_revision
 from bugarchive.search.engines.interface import AnyToken, Every, Plan, Reader
@@ -24,7 +31,12 @@ def filter_plan(term: Filter, reader: Reader) -> Plan:
     """The plan for one `field:value` term."""
     kind = _KINDS[term.field]
     if kind is FieldKind.REVISION:
-        return revision_plan(term.field, [_revision(term.field, value) for value in term.values])
+        revisions = [_revision(term.field, v) for v in term.values if not is_range(v)]
+        in_ranges = (key for v in term.values if is_range(v) for key in _range_keys(term.field, v))
+        return keys_plan([*_revision_keys(term.field, revisions), *in_ranges])
+    if term.field == "author":
+        addresses = set().union(*map(author_addresses, term.values))
+        return keys_plan(mention.bug_id for mention in blames_on(addresses))
     if term.field == "has" and "fix" in term.values:
         return _possession_plan(term.values)
     tokens: set[str] = set()
@@ -41,14 +53,28 @@ def filter_plan(term: Filter, reader: Reader) -> Plan:
 
 def revision_plan(field: str, revisions: list[Revision]) -> Plan:
     """The plan for `rev:`, `caused-by:` or `fixed-by:`: the bugs that the revisions' pages list."""
-    links = links_of_revisions(revisions)
-    chosen = {"rev": links.all, "caused-by": links.caused, "fixed-by": links.fixed}[field]
-    return keys_plan(link.bug_key for link in chosen)
+    return keys_plan(_revision_keys(field, revisions))
 
 
 def keys_plan(keys: Iterable[int]) -> Plan:
     """The plan that finds exactly these bugs."""
     return AnyToken("filters", tuple(filter_token("key", str(key)) for key in sorted(set(keys))))
+
+
+def _revision_keys(field: str, revisions: list[Revision]) -> list[int]:
+    links = links_with_originals(revisions)
+    chosen = {"rev": links.all, "caused-by": links.caused, "fixed-by": links.fixed}[field]
+    return [link.bug_key for link in chosen]
+
+
+def _range_keys(field: str, value: str) -> list[int]:
+    if field == "rev":
+        raise QueryError(f"rev: takes no range. Write caused-by:{value} or fixed-by:{value}.")
+    try:
+        bugs = bugs_of_range(find_range(value))
+    except UserError as error:
+        raise QueryError(f"{field}:{value} cannot be searched: {error}.") from error
+    return list(bugs.caused if field == "caused-by" else bugs.fixed)
 
 
 def _revision(field: str, value: str) -> Revision:

@@ -1,12 +1,13 @@
-"""Queries that name one thing: a bug, a revision or a crash."""
+"""Queries that name one thing: a bug, a revision, a range or a crash."""
 
 import re
 from dataclasses import dataclass
 
 from bugarchive.archive.keys import bug_key, tracker_host
 from bugarchive.archive.models import Bug
-from bugarchive.archive.queries.lookup import bugs_by_tracker
-from bugarchive.archive.queries.revision_links import links_of_revision
+from bugarchive.archive.queries.lookup import NotFound, bugs_by_tracker
+from bugarchive.archive.queries.ranges import is_range
+from bugarchive.archive.queries.revision_report import find_revision
 from bugarchive.bugmail.notification import GCC_TRACKER, MAX_BUG_NUMBER
 from bugarchive.gcc.revisions import Revision, parse_revision
 from bugarchive.matching import looks_like_crash
@@ -89,11 +90,21 @@ def named_bug(name: BugName, tracker: str | None = None) -> Bug | None:
 
 
 def named_revision(query: str) -> Revision | None:
-    """The revision that the whole query names, in its fullest spelling, if any bug names it."""
-    revision = parse_revision(query.strip(_AROUND_A_NAME)) if len(query) <= MAX_LENGTH else None
+    """The revision that the whole query names, in its fullest spelling, if it is known here."""
+    spelling = query.strip(_AROUND_A_NAME)
     # "rev:r256989" spells a revision as well, but asks for a list.
-    links = links_of_revision(revision).all if revision and _is_only_text(query) else []
-    return links[0].revision if links else None
+    if len(query) > MAX_LENGTH or not (parse_revision(spelling) and _is_only_text(query)):
+        return None
+    try:
+        return find_revision(spelling)
+    except NotFound:
+        return None
+
+
+def named_range(query: str) -> str | None:
+    """The range that the whole query is. If it cannot be listed, its page says why."""
+    bare = query.strip(_AROUND_A_NAME)
+    return bare if is_range(bare) and _is_only_text(query) else None
 
 
 def is_crash_line(query: str) -> bool:

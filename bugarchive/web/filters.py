@@ -12,6 +12,7 @@ from bugarchive import links
 from bugarchive.archive.models import Bug
 from bugarchive.bugmail.addresses import disguise, hide_addresses
 from bugarchive.bugmail.notification import GCC_TRACKER, Person
+from bugarchive.fold.pushes import PUSH_ANCHOR
 from bugarchive.gcc.markers import find_marker
 from bugarchive.gcc.revisions import Revision
 from bugarchive.search.query import write_term
@@ -148,7 +149,16 @@ def anchor_name(anchor: str) -> str:
     """Where a piece of evidence stands, in words."""
     if anchor in ("", "c0"):
         return "the description" if anchor else "the summary"
+    if anchor.startswith(PUSH_ANCHOR):
+        return "the repository"
     return f"comment {anchor[1:]}" if anchor.startswith("c") else "a comment"
+
+
+@register.filter
+def anchor_path(anchor: str) -> str:
+    """Where a piece of evidence stands, as a link from its bug's own page."""
+    is_elsewhere = anchor.startswith(PUSH_ANCHOR)
+    return links.bug_path(GCC_TRACKER, 0, anchor) if is_elsewhere else f"#{anchor}"
 
 
 @register.simple_tag

@@ -132,15 +132,17 @@ def test_a_revert_on_any_bug_takes_the_fix_away(archive, posted_on):
     report = report_on_bug(archive.bug(100))
     assert (labels(report.links.fixed), labels(report.reverted)) == (["r13-8000"], ["r14-900"])
     undone = report_on_revision("r14-900")
-    assert (undone.links.fixed, [c.name for c in undone.reverted_by]) == ([], ["r14-990"])
+    assert (undone.links.fixed, [c.name for c in undone.kin.reverted_by]) == ([], ["r14-990"])
 
 
 def test_a_revision_knows_its_message_and_backports(archive):
     archive.add(*family())
     fix, backport = report_on_revision("r14-900"), report_on_revision(BACKPORT_HASH)
     assert fix.message == "vrp: Clamp shifts [PR100]"
-    assert [(commit.name, commit.branch) for commit in fix.backports] == [("r13-8000", "13")]
-    assert [revision.label for revision in backport.picked_from] == ["r14-900"]
+    assert [(each.name, fix.commits[each].branch) for each in fix.kin.backports] == [
+        ("r13-8000", "13")
+    ]
+    assert [revision.label for revision in backport.kin.picked_from] == ["r14-900"]
 
 
 def test_a_suspected_range_stands_until_a_culprit_is_named(archive):

@@ -8,6 +8,7 @@ from bugarchive.archive.queries.repository_commits import find_commits, stored_t
 from bugarchive.errors import UserError
 from bugarchive.gcc.revisions import Revision
 from tests.repository.conftest import stored_names
+from tests.sources.servers import web_server
 from tests.support.bugzilla import BO
 from tests.support.gcc_repository import GccRepository, git
 
@@ -154,6 +155,31 @@ def test_what_is_no_whole_clone_of_gcc_is_refused_and_loses_nothing(gcc, sync, t
             sync(source)
     assert stored_names() == gcc.described()
     assert git_sync.followed_repository() == str(gcc.folder)
+
+
+def test_a_web_page_is_no_repository_and_leaves_no_mirror(gcc, sync, settings):
+    sync(gcc)
+    with (
+        web_server(
+            lambda path: (200, {"Content-Type": "text/html"}, b"<html>Are you a robot?")
+        ) as url,
+        pytest.raises(UserError, match="answered with a web page"),
+    ):
+        sync(f"{url}gcc.git")
+    assert stored_names() == gcc.described()
+    assert not list(settings.DATA_DIR.rglob("*.git"))
+
+
+def test_an_address_is_mirrored_without_files_and_kept_fresh(gcc, sync, settings):
+    gcc.git("config", "uploadpack.allowFilter", "true")
+    sync(f"file://{gcc.folder}")
+    gcc.commit("2023-05-02", "One more", "13")
+    gcc.write()
+    assert git_sync.sync_repository(None).new == 1
+    assert stored_names() == gcc.described()
+    (mirror,) = settings.DATA_DIR.rglob("*.git")
+    kinds = git(mirror, "cat-file", "--batch-all-objects", "--batch-check=%(objecttype)")
+    assert set(kinds.split()) == {"commit", "tag"}
 
 
 @pytest.mark.parametrize("module", [git_sync, kinship], ids=["storing", "reading"])

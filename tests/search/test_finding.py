@@ -2,7 +2,7 @@
 
 import pytest
 
-from bugarchive.archive.queries.revision_links import links_of_revision
+from bugarchive.archive.queries.revision_links import links_of_revisions
 from bugarchive.gcc.revisions import Revision
 from bugarchive.search.finding import Search, Sort, find, matching_keys
 from bugarchive.search.query import QueryError, parse_query, write_term
@@ -75,6 +75,7 @@ FILTERS = {
     "@e": set(),
     "assignee:none": ALL - {101},
     "commenter:cy": {102, 103, 104},
+    "author:nobody": set(),
     "opened:2026-01": {101, "other"},
     "opened:<2025-12": {103},
     "opened:unknown": {104},
@@ -169,7 +170,7 @@ def test_quoting_a_word_adds_nothing(each_engine, archive):
 
 
 def test_revision_filters_agree_with_the_revision_page(sample):
-    links = links_of_revision(Revision("r13-3358"))
+    links = links_of_revisions([Revision("r13-3358")])
     assert matching_keys(parse_query("rev:r13-3358")) == {link.bug_key for link in links.all}
     assert matching_keys(parse_query("caused-by:r13-3358")) == {101, 102}
     with pytest.raises(QueryError, match="not a revision"):

@@ -218,7 +218,7 @@ def test_pages_are_compressed_and_revalidated(archive, client):
     ("path", "queries"),
     [
         ("/", 10),
-        ("/bugs/1000", 23),
+        ("/bugs/1000", 24),
         ("/revisions/r14-1", 7),
         ("/revisions/", 4),
         ("/components/c++", 6),

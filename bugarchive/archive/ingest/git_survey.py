@@ -9,8 +9,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import cast
 
-from bugarchive.archive.models import RepositoryCommit
-from bugarchive.archive.queries.repository_commits import seats_of
+from bugarchive.archive.queries.repository_commits import seats_of, stored_depth
 from bugarchive.errors import UserError
 from bugarchive.gcc.markers import FIRST_ONE_PART_BRANCH, TRUNK, branch_of_version, branch_order
 from bugarchive.gcc.topology import ReleaseTag, Seat, Topology
@@ -82,25 +81,25 @@ class _Surveyor:
             self._follow(series, self._refs.branches[series])
         found.topology = Topology(self._basepoints(), self._forks, tuple(self._tags()))
         renamed = self._stored.first_renamed(found.topology)
-        if renamed is not None and renamed <= _stored_depth(TRUNK):
+        if renamed is not None and renamed <= stored_depth(TRUNK):
             found.outdated.append(Seat(TRUNK, renamed - 1))
         self._warn_of_missing_tags()
         return found
 
     def _follow(self, branch: str, tip: str) -> None:
         base, walked = self._walk_back(branch, tip)
-        stored_depth = _stored_depth(branch)
-        if base is None and branch == TRUNK and stored_depth:
+        held = stored_depth(branch)
+        if base is None and branch == TRUNK and held:
             raise UserError(f"the archive holds another repository's commits: {START_AFRESH}")
         if branch != TRUNK and (base is None or base.branch not in (TRUNK, branch)):
             self._refuse_stray_branch(branch)
             return
         base = base or Seat(TRUNK, 0)
         kept = base.depth if base.branch == branch else 0
-        is_behind = kept < stored_depth and not walked
+        is_behind = kept < held and not walked
         if is_behind:
             self._found.warnings.append(f"{_ref(branch)} is older there than in the archive")
-        elif kept < stored_depth:
+        elif kept < held:
             self._found.outdated.append(Seat(branch, kept))
         if branch != TRUNK:
             self._forks[branch] = self._stored.forks[branch] if kept or is_behind else base.depth
@@ -184,11 +183,6 @@ class _Surveyor:
             self._found.warnings.append(
                 f"no release of GCC {', '.join(untagged)} is tagged: run `git fetch --tags`"
             )
-
-
-def _stored_depth(branch: str) -> int:
-    depths = RepositoryCommit.objects.filter(branch=branch).values_list("depth", flat=True)
-    return depths.order_by("-depth").first() or 0
 
 
 def _release_name(version: str, series: str) -> str | None:

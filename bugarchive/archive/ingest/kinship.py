@@ -22,6 +22,7 @@ from bugarchive.archive.queries.repository_commits import (
 )
 from bugarchive.archive.storage.writing import insert, mark_dirty, writing
 from bugarchive.fold.ledger import comparable_title
+from bugarchive.fold.pushes import PUSH_ANCHOR
 from bugarchive.gcc.commits import CommitNotice, commit_from_message
 from bugarchive.gcc.markers import TRUNK
 from bugarchive.gcc.references import bug_numbers
@@ -176,8 +177,8 @@ def _mark(keys: set[int], stamp: int) -> None:
         concerned = bugs_concerned(some)
         numbers = list(concerned)
         posted: dict[int, set[object]] = defaultdict(set)
-        rows = Commit.objects.filter(bug__in=numbers).values_list("bug", "hash", "svn")
-        for number, *names in rows:
+        notices = Commit.objects.filter(bug__in=numbers).exclude(anchor__startswith=PUSH_ANCHOR)
+        for number, *names in notices.values_list("bug", "hash", "svn"):
             posted[number].update(filter(None, names))
         hashes = RepositoryCommit.objects.filter(key__in=some).values_list("key", "hash", "svn")
         names_of = {key: {hash_, svn} for key, hash_, svn in hashes}

@@ -3,6 +3,7 @@
 from django.db import models
 
 from bugarchive.archive.models.bugs import BugPart
+from bugarchive.fold.pushes import PUSH_ANCHOR
 from bugarchive.gcc.revisions import Revision
 
 
@@ -27,6 +28,10 @@ class Spelled(BugPart):
     @property
     def revision(self) -> Revision:
         return Revision(self.name, self.hash, self.svn)
+
+    @property
+    def is_from_repository(self) -> bool:
+        return self.anchor.startswith(PUSH_ANCHOR)
 
 
 class Mention(Spelled):

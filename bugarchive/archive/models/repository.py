@@ -6,6 +6,7 @@ from the commits' messages, and `rebuild` reads them again.
 
 from django.db import models
 
+from bugarchive.bugmail.notification import Person
 from bugarchive.gcc.revisions import Revision
 from bugarchive.gcc.topology import ReleaseTag, Seat, Topology
 
@@ -67,6 +68,10 @@ class RepositoryCommit(models.Model):
     @property
     def revision(self) -> Revision:
         return Revision(self.name, self.hash, self.svn)
+
+    @property
+    def author(self) -> Person:
+        return Person(self.author_address, self.author_name)
 
     @property
     def seat(self) -> Seat:

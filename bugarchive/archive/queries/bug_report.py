@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 from bugarchive.archive.models import Bug, Commit, Crash, Workaround
 from bugarchive.archive.queries.branches import BranchRow, branch_table
+from bugarchive.archive.queries.ranges import CommitRange, range_between
 from bugarchive.archive.queries.related import Related, related_bugs
+from bugarchive.archive.queries.revision_identity import KnownCommit, commits_of
 from bugarchive.archive.queries.revision_links import RevisionLink, RevisionLinks, links_of_bug
 from bugarchive.archive.queries.workarounds import workarounds_of
 from bugarchive.archive.storage.threads import load_thread
@@ -13,8 +15,14 @@ from bugarchive.fold.thread import BugThread
 
 @dataclass(frozen=True, slots=True)
 class SuspectedRange:
+    """The last good and the first bad revision of a bisection that was not finished."""
+
     good: RevisionLink
     bad: RevisionLink
+
+    @property
+    def commits(self) -> CommitRange | None:
+        return range_between(self.good.revision, self.bad.revision)
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +34,12 @@ class BugReport:
     crashes: list[Crash]
     related: list[Related]
     workarounds: list[Workaround]
+
+    @property
+    def culprits(self) -> list[tuple[RevisionLink, KnownCommit | None]]:
+        """Each blamed revision, with its author and subject where those are known."""
+        commits = commits_of(link.revision for link in self.links.caused)
+        return [(link, commits.get(link.revision)) for link in self.links.caused]
 
     @property
     def reverted(self) -> list[RevisionLink]:

@@ -8,6 +8,7 @@ from bugarchive.archive.models import Bug, Mention
 from bugarchive.archive.queries.caching import until_archive_changes
 from bugarchive.archive.queries.coverage import coverage
 from bugarchive.archive.queries.revision_identity import RevisionIdentities, commits_of
+from bugarchive.archive.queries.revision_links import links_with_originals
 from bugarchive.gcc.revisions import Revision
 from bugarchive.gcc.roles import Role
 
@@ -17,7 +18,7 @@ MAX_CULPRITS = 1000
 
 @dataclass(frozen=True, slots=True)
 class Culprit:
-    """`author` and `subject` are known once the commit has been posted on some bug."""
+    """A blamed revision. `author` and `subject` are empty until a notice or git tells them."""
 
     revision: Revision
     open_regressions: int
@@ -33,16 +34,24 @@ def top_culprits(limit: int = MAX_CULPRITS) -> list[Culprit]:
     is_counted = Bug.objects.filter(is_open=True, is_regression=True)
     open_regressions = set(is_counted.values_list("key", flat=True))
     by_open = coverage().knows_most_states
-    ranks = (
-        (by_open and len(bugs & open_regressions), len(bugs), max(bugs), label)
-        for label, bugs in blamed.items()
-    )
-    top = {
-        by_label.get(label, Revision(label)): (len(blamed[label] & open_regressions), bugs)
-        for _, bugs, _, label in nlargest(limit, ranks)
-    }
-    told = {revision: (c.author_name, c.subject) for revision, c in commits_of(top).items()}
-    return [Culprit(r, *counts, *told.get(r, ("", ""))) for r, counts in top.items()]
+
+    def rank(label: str) -> tuple[int, int, int, str]:
+        bugs = blamed[label]
+        return by_open and len(bugs & open_regressions), len(bugs), max(bugs), label
+
+    top = {label: by_label.get(label, Revision(label)) for label in nlargest(limit, blamed, rank)}
+    # A count leads to the revision's bugs, and a backport has those of its original too.
+    for link in links_with_originals(top.values()).caused:
+        if link.backport and link.backport.label in top:
+            blamed[link.backport.label].add(link.bug_key)
+    told = {each: (c.author_name, c.subject) for each, c in commits_of(top.values()).items()}
+    return [
+        Culprit(
+            top[label], len(bugs & open_regressions), len(bugs), *told.get(top[label], ("", ""))
+        )
+        for label in sorted(top, key=rank, reverse=True)
+        for bugs in [blamed[label]]
+    ]
 
 
 def _bugs_by_culprit() -> tuple[dict[str, set[int]], dict[str, Revision]]:

@@ -1,5 +1,7 @@
 """Find a bug by its number."""
 
+from difflib import get_close_matches
+
 from django.db.models import Count
 
 from bugarchive.archive.keys import NUMBER_BITS, bug_key, tracker_host
@@ -23,6 +25,16 @@ def default_tracker() -> str:
 def chosen_tracker(tracker: str | None) -> str:
     """The host of a tracker that a user named, or else the default one."""
     return tracker_host(tracker) if tracker else default_tracker()
+
+
+def known_tracker(tracker: str | None) -> str:
+    """As `chosen_tracker`, for a report, which would be empty for a mistyped one."""
+    host = chosen_tracker(tracker)
+    if tracker and host != GCC_TRACKER and host not in bugs_by_tracker():
+        known = list(dict.fromkeys([*bugs_by_tracker(), GCC_TRACKER]))
+        nearest = get_close_matches(host, known) or known[:5]
+        raise UserError(f"the archive has no tracker {host[:80]}: try {', '.join(nearest)}")
+    return host
 
 
 @until_archive_changes

@@ -5,9 +5,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import Generic, TypeVar
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from bugarchive.archive.models import Kinship, NamedBug, Repository, RepositoryCommit
+from bugarchive.archive.models import (
+    Commit,
+    Kinship,
+    Mention,
+    NamedBug,
+    Repository,
+    RepositoryCommit,
+)
 from bugarchive.fold.claims import HASH_PREFIX_LENGTH, hash_prefix
 from bugarchive.fold.pushes import Push
 from bugarchive.gcc.markers import TRUNK
@@ -42,6 +49,33 @@ def spelled_like(revisions: Iterable[Revision]) -> Q:
     )
 
 
+def is_named_in(mentions: QuerySet[Mention]) -> Q:
+    """The commits that one of `mentions` may name. Each part asks its own index."""
+    parts = ("name", "hash_prefix", "svn")
+    return Q(
+        *(Exists(mentions.filter(**{part: OuterRef(part)})) for part in parts), _connector=Q.OR
+    )
+
+
+def revisions_in(
+    rows: QuerySet[RepositoryCommit] | QuerySet[Mention] | QuerySet[Commit],
+) -> set[Revision]:
+    """The revisions as these rows spell them."""
+    return {Revision(*names) for names in rows.order_by().values_list("name", "hash", "svn")}
+
+
+def tip_of(branch: str, topology: Topology) -> Seat:
+    """The last stored commit of trunk or of a series, which is its fork until it has one."""
+    depth = stored_depth(branch)
+    return Seat(branch, depth) if depth else Seat(TRUNK, topology.forks.get(branch, 0))
+
+
+def stored_depth(branch: str) -> int:
+    """The depth of the branch's last stored commit, or 0."""
+    depths = RepositoryCommit.objects.filter(branch=branch).values_list("depth", flat=True)
+    return depths.order_by("-depth").first() or 0
+
+
 def seats_of(hashes: Sequence[str]) -> dict[str, Seat]:
     """Where the stored commits among these whole hashes sit."""
     wanted = set(hashes)
@@ -64,8 +98,9 @@ class CommitFinder(Generic[T]):
 
     def add(self, commit: Revision, branch: str, value: T) -> None:
         self.filed[commit] = value
-        for part in filter(None, (commit.name, hash_prefix(commit), commit.svn)):
-            self._by_part[part].add(commit)
+        for part in (commit.name, hash_prefix(commit), commit.svn):
+            if part:
+                self._by_part[part].add(commit)
         if branch == TRUNK:
             self._on_trunk.add(commit)
 
@@ -77,6 +112,12 @@ class CommitFinder(Generic[T]):
         # One Subversion commit could change several branches.
         choices = (hashed, self._by_part[spelling.name], numbered, numbered & self._on_trunk)
         return next((next(iter(commits)) for commits in choices if len(commits) == 1), None)
+
+    def is_ambiguous(self, spelling: Revision) -> bool:
+        """Whether several commits fit, so that `commit_of` chose none."""
+        near = self._by_part[hash_prefix(spelling)]
+        hashed = [commit for commit in near if str(commit.hash).startswith(str(spelling.hash))]
+        return max(len(hashed), len(self._by_part[spelling.svn])) > 1
 
     def values_of(self, spellings: Iterable[Revision]) -> dict[Revision, T]:
         return {each: self.filed[commit] for each in spellings if (commit := self.commit_of(each))}
@@ -117,7 +158,7 @@ def _follow(side: str, keys: set[int], with_reverts: bool) -> list[tuple[int, in
     return found
 
 
-def reachable(starts: Iterable[int], edges: dict[int, list[int]]) -> set[int]:
+def reachable(starts: Iterable[T], edges: dict[T, list[T]]) -> set[T]:
     """The keys that `edges` lead to from `starts`, and those themselves."""
     found, waiting = set(starts), list(starts)
     while waiting:

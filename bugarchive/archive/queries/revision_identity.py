@@ -87,6 +87,10 @@ class RevisionIdentities:
         filed = self._repository.filed
         return filed.get(self.fullest(revision)) if filed else None
 
+    def is_ambiguous(self, revision: Revision) -> bool:
+        """Whether it spells several commits of the repository."""
+        return self._repository.is_ambiguous(revision)
+
     def _fullest_in_mail(self, revision: Revision) -> Revision:
         for _ in range(MAX_HOPS):
             before = revision

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from bugarchive.archive.models import Mention
 from bugarchive.archive.queries.revision_identity import RevisionIdentities
+from bugarchive.archive.queries.revision_kin import Kin, kin_of
 from bugarchive.fold.claims import CommitRelation
 from bugarchive.gcc.revisions import Revision
 from bugarchive.gcc.roles import Role
@@ -13,11 +14,15 @@ from bugarchive.gcc.roles import Role
 
 @dataclass(frozen=True, slots=True)
 class RevisionLink:
-    """`revision` is the fullest spelling, and `mention` the best evidence for the link."""
+    """A revision's role in one bug. `revision` is the fullest spelling, `mention` the evidence.
+
+    `backport` is set where that was asked about, and has the role from its original `revision`.
+    """
 
     revision: Revision
     mention: Mention
     is_reverted: bool
+    backport: Revision | None = None
 
     @property
     def bug_key(self) -> int:
@@ -30,7 +35,7 @@ class RevisionLink:
 
 @dataclass(frozen=True, slots=True)
 class RevisionLinks:
-    """A revision that caused or fixed a bug is not also listed as mentioned in it."""
+    """Links by role. A revision that caused or fixed a bug is not also mentioned in it."""
 
     caused: list[RevisionLink] = field(default_factory=list)
     fixed: list[RevisionLink] = field(default_factory=list)
@@ -57,15 +62,54 @@ def links_of_bugs(keys: Iterable[int]) -> dict[int, RevisionLinks]:
     return links
 
 
-def links_of_revision(revision: Revision) -> RevisionLinks:
-    """Each link is to one bug, in the order of their keys."""
-    return links_of_revisions([revision])
-
-
 def links_of_revisions(revisions: Iterable[Revision]) -> RevisionLinks:
+    """The bugs whose mail names these very commits, in the order of their keys."""
     revisions = list(revisions)
     identities = RevisionIdentities(revisions)
+    return _links(revisions, identities, identities.mentions_of(revisions))
+
+
+def links_with_originals(revisions: Iterable[Revision]) -> RevisionLinks:
+    """As `links_of_revisions`, but a backport also causes and fixes what its original does."""
+    revisions = list(revisions)
+    return links_and_kin(revisions, RevisionIdentities(revisions))[0]
+
+
+def links_and_kin(
+    revisions: list[Revision], identities: RevisionIdentities
+) -> tuple[RevisionLinks, dict[Revision, Kin]]:
+    """The result of `links_with_originals`, and the relatives that were looked up for it."""
     mentions = identities.mentions_of(revisions)
+    kin = kin_of(revisions, identities, mentions)
+    own = _links(revisions, identities, mentions)
+    copies: dict[str, list[Revision]] = defaultdict(list)
+    for backport, relatives in sorted(kin.items(), key=lambda item: item[0].label):
+        for original in relatives.originals:
+            copies[original.label].append(backport)
+    theirs = links_of_revisions({o for relatives in kin.values() for o in relatives.originals})
+
+    def inherited(links: list[RevisionLink], settled: list[RevisionLink]) -> list[RevisionLink]:
+        known = {(link.bug_key, link.revision.label) for link in settled}
+        found = {
+            (link.bug_key, backport.label): replace(link, backport=backport)
+            for link in links
+            for backport in copies[link.revision.label]
+        }
+        return [link for pair, link in found.items() if pair not in known]
+
+    # A backport that was posted on the bug has been judged there.
+    fixes = inherited(theirs.fixed, [e for e in own.all if e.is_posted] + own.fixed + own.caused)
+    fixed = own.fixed + [e for e in fixes if e.backport and not kin[e.backport].reverted_by]
+    caused = own.caused + inherited(theirs.caused, own.caused)
+    placed = {(e.bug_key, (e.backport or e.revision).label) for e in (*caused, *fixed)}
+    mentioned = [e for e in own.mentioned if (e.bug_key, e.revision.label) not in placed]
+    by_bug = (sorted(some, key=lambda link: link.bug_key) for some in (caused, fixed, mentioned))
+    return RevisionLinks(*by_bug), kin
+
+
+def _links(
+    revisions: list[Revision], identities: RevisionIdentities, mentions: list[Mention]
+) -> RevisionLinks:
     fullest = {mention.revision: identities.fullest(mention.revision) for mention in mentions}
     reverted = {fullest[m.revision].label for m in mentions if m.tie == CommitRelation.REVERTED}
     reverted |= identities.reverted_in_repository(revisions)

@@ -1,73 +1,141 @@
-"""All that the archive knows of one revision."""
+"""All that the archive knows of one revision. Its page, the API and `revision` all start here."""
 
 from dataclasses import dataclass
 
-from bugarchive.archive.models import Bug, Commit, Mention
+from bugarchive.archive.models import Bug, RepositoryCommit
 from bugarchive.archive.queries.lookup import NotFound
-from bugarchive.archive.queries.revision_identity import RevisionIdentities
-from bugarchive.archive.queries.revision_links import RevisionLinks, links_of_revision
+from bugarchive.archive.queries.repository_commits import find_commits, stored_topology
+from bugarchive.archive.queries.revision_identity import KnownCommit, RevisionIdentities, commits_of
+from bugarchive.archive.queries.revision_kin import Kin
+from bugarchive.archive.queries.revision_links import (
+    RevisionLink,
+    RevisionLinks,
+    links_and_kin,
+    links_of_revisions,
+)
 from bugarchive.archive.storage.threads import load_thread
-from bugarchive.fold.claims import CommitRelation
+from bugarchive.bugmail.notification import GCC_TRACKER
 from bugarchive.gcc.commits import read_commit
+from bugarchive.gcc.references import bug_numbers
 from bugarchive.gcc.revisions import Revision, parse_revision
 
 
 @dataclass(frozen=True, slots=True)
+class Relative:
+    """A backport, original or revert of the revision that a report is about."""
+
+    revision: Revision
+    commit: KnownCommit | None
+    is_undone: bool
+
+
+@dataclass(frozen=True, slots=True)
 class RevisionReport:
-    """`commit` and `message` are known once the commit has been posted on some bug."""
+    """A revision with its bugs, relatives and releases.
+
+    `commits` holds it and its relatives, where the repository or a notice on some bug shows them.
+    `backports_caused` are the bugs that blame only a backport of it, and `undone` the backports
+    that were reverted. `releases` are the first of each series that has it or a backport, reverted
+    or not, and None unless the repository holds the commit.
+    """
 
     revision: Revision
     links: RevisionLinks
+    backports_caused: list[RevisionLink]
     bugs: dict[int, Bug]
-    commit: Commit | None
+    kin: Kin
+    undone: frozenset[Revision]
+    commits: dict[Revision, KnownCommit]
     message: str | None
-    picked_from: list[Revision]
-    reverts: list[Revision]
-    backports: list[Commit]
-    reverted_by: list[Commit]
+    releases: list[str] | None
+
+    @property
+    def commit(self) -> KnownCommit | None:
+        return self.commits.get(self.revision)
+
+    @property
+    def absent_bugs(self) -> list[int]:
+        """The numbers of GCC's bugs that its message names, but that are not among its `bugs`."""
+        listed = {bug.number for bug in self.bugs.values() if bug.tracker == GCC_TRACKER}
+        return sorted(set(bug_numbers(self.message or "")) - listed)
+
+    @property
+    def relatives(self) -> dict[str, list[Relative]]:
+        """Under the words for each relation that it has."""
+        kin = self.kin
+        related = {
+            "Backport of": kin.picked_from,
+            "Backports": kin.backports,
+            "Reverts": kin.reverts,
+            "Reverted by": kin.reverted_by,
+        }
+        return {
+            words: [Relative(each, self.commits.get(each), each in self.undone) for each in some]
+            for words, some in related.items()
+            if some
+        }
+
+
+def find_revision(spelling: str) -> Revision:
+    """The fullest spelling of a revision that mail or the repository knows, or NotFound."""
+    return _identify(spelling)[0]
 
 
 def report_on_revision(spelling: str) -> RevisionReport:
-    asked = parse_revision(spelling)
-    if not asked:
-        raise NotFound(f"{spelling[:80]!r} is no revision: write r13-3358, r256989 or g:HASH")
-    links = links_of_revision(asked)
-    if not links.all:
-        raise NotFound(f"no mail in the archive names the revision {asked.label}")
-    revision = links.all[0].revision
-    posted = next((link.mention for link in links.all if link.is_posted), None)
-    place = {"bug": posted.bug_id, "anchor": posted.anchor} if posted else None
-    named_in_it = list(Mention.objects.filter(**place)) if place else []
-    identities = RevisionIdentities([revision, *(mention.revision for mention in named_in_it)])
-    named = [(mention.tie, identities.fullest(mention.revision)) for mention in named_in_it]
-    naming_it = _commits_naming(identities.mentions_of([revision]))
+    revision, identities = _identify(spelling)
+    links, kin_by_revision = links_and_kin([revision], identities)
+    kin = kin_by_revision.get(revision, Kin())
+    blaming = {link.bug_key for link in links.caused}
+    of_backports = links_of_revisions(kin.backports).caused
+    of_backports = list({e.bug_key: e for e in of_backports if e.bug_key not in blaming}.values())
+    reverted = RevisionIdentities(kin.backports).reverted_among(kin.backports)
+    key = identities.key_of(revision)
+    stored = RepositoryCommit.objects.get(key=key) if key else None
+    relatives = (*kin.picked_from, *kin.backports, *kin.reverts, *kin.reverted_by)
     return RevisionReport(
         revision=revision,
         links=links,
-        bugs=Bug.objects.in_bulk([link.bug_key for link in links.all]),
-        commit=Commit.objects.filter(**place).first() if place else None,
-        message=_message(posted) if posted else None,
-        picked_from=[other for tie, other in named if tie == CommitRelation.PICKED],
-        reverts=[other for tie, other in named if tie == CommitRelation.REVERTED],
-        backports=[commit for tie, commit in naming_it if tie == CommitRelation.PICKED],
-        reverted_by=[commit for tie, commit in naming_it if tie == CommitRelation.REVERTED],
+        backports_caused=of_backports,
+        bugs=Bug.objects.in_bulk([link.bug_key for link in (*links.all, *of_backports)]),
+        kin=kin,
+        undone=frozenset(each for each in kin.backports if each.label in reverted),
+        commits=commits_of([revision, *relatives]),
+        message=stored.message if stored else _posted_message(links),
+        releases=_releases(stored, kin) if stored else None,
     )
 
 
-def _message(posted: Mention) -> str | None:
-    comment = load_thread(posted.bug_id).comment_at(posted.anchor)
+def _identify(spelling: str) -> tuple[Revision, RevisionIdentities]:
+    asked = parse_revision(spelling)
+    if not asked:
+        raise NotFound(f"{spelling[:80]!r} is no revision: write r13-3358, r256989 or g:HASH")
+    identities = RevisionIdentities([asked])
+    revision = identities.fullest(asked)
+    if identities.key_of(asked):
+        # `git describe` gives a vendor's or a user's own commit a count that is another's.
+        if asked.hash and not str(revision.hash).startswith(asked.hash):
+            raise NotFound(
+                f"the repository has no commit g:{asked.hash}, and its {revision.label} is "
+                f"g:{str(revision.hash)[:14]}"
+            )
+        return revision, identities
+    if spellings := identities.all_of(asked):
+        return identities.fullest(spellings[0]), identities
+    if identities.is_ambiguous(asked):
+        raise NotFound(f"several commits are spelled {asked.label}: give more of the hash")
+    also = ", and the repository has no such commit" if stored_topology() else ""
+    raise NotFound(f"no mail in the archive names the revision {asked.label}{also}")
+
+
+def _posted_message(links: RevisionLinks) -> str | None:
+    own = (link.mention for link in links.all if link.is_posted and not link.backport)
+    posted = next(own, None)
+    comment = load_thread(posted.bug_id).comment_at(posted.anchor) if posted else None
     commit = read_commit(comment.text) if comment else None
     return commit.message if commit else None
 
 
-def _commits_naming(mentions: list[Mention]) -> list[tuple[str | None, Commit]]:
-    """Each commit once, though it was posted on every bug that it names."""
-    telling = (CommitRelation.PICKED, CommitRelation.REVERTED)
-    ties = {(m.bug_id, m.anchor): m.tie for m in mentions if m.tie in telling}
-    commits = Commit.objects.filter(bug__in={key for key, _ in ties}).order_by("date", "pk")
-    found = {
-        commit.revision: (ties[commit.bug_id, commit.anchor], commit)
-        for commit in commits
-        if (commit.bug_id, commit.anchor) in ties and commit.revision != Revision()
-    }
-    return list(found.values())
+def _releases(commit: RepositoryCommit, kin: Kin) -> list[str]:
+    topology = stored_topology()
+    seats = [commit.seat, *(each.seat for each in find_commits(kin.backports).values())]
+    return [tag.release for tag in topology.first_releases(seats)] if topology else []

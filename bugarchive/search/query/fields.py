@@ -126,6 +126,13 @@ FIELDS = (
     ),
     QueryField("commenter", FieldKind.PERSON, "Someone who wrote on it", 'commenter:"Ada Quill"'),
     QueryField(
+        "author",
+        FieldKind.PERSON,
+        "Who wrote the commit that it blames",
+        "is:open author:ada@example.org",
+        from_mail=False,
+    ),
+    QueryField(
         "opened",
         FieldKind.DATE,
         "When it was filed",
@@ -166,7 +173,10 @@ FIELDS = (
         aliases=("revision",),
     ),
     QueryField(
-        "caused-by", FieldKind.REVISION, "The revision that it blames", "caused-by:r13-3358"
+        "caused-by",
+        FieldKind.REVISION,
+        "The revision that it blames, or a range",
+        "caused-by:r13-3358",
     ),
     QueryField("fixed-by", FieldKind.REVISION, "A revision that fixed it", "fixed-by:r13-3358"),
     QueryField("id", FieldKind.NUMBER, "Its number", "id:107661,103378", aliases=("bug_id",)),

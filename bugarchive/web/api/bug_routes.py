@@ -13,6 +13,7 @@ from bugarchive.bugmail.addresses import disguise, hide_addresses
 from bugarchive.bugmail.notification import Person
 from bugarchive.fold.thread import ThreadComment
 from bugarchive.web.api.errors import ErrorOut
+from bugarchive.web.api.revision_routes import CommitOut, commit_out
 from bugarchive.web.api.workarounds import WorkaroundOut, workarounds_out
 
 router = Router()
@@ -114,6 +115,7 @@ class BugOut(Schema):
     regression: list[str]
     marker_history: list[MarkerOut]
     caused_by: list[str]
+    culprits: list[CommitOut]
     fixed_by: list[str]
     mentions: list[str]
     branches: list[BugBranchOut]
@@ -141,6 +143,7 @@ def bug_out(report: BugReport) -> BugOut:
         regression=bug.branches,
         marker_history=[MarkerOut.from_orm(marker) for marker in thread.markers],
         caused_by=_labels(report.links.caused),
+        culprits=[commit_out(link.revision, commit) for link, commit in report.culprits],
         fixed_by=_labels(report.links.fixed),
         mentions=_labels(report.links.mentioned),
         branches=[_branch(row) for row in report.branches],

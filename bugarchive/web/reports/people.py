@@ -23,7 +23,12 @@ DUTY_TITLES = {
     Duty.BACKPORTS: "Backports owed",
     Duty.ASSIGNED: "Assigned bugs",
 }
-ROLE_WORDS = {"reporter": "Reported", "commenter": "Commented on", "assignee": "Assigned"}
+ROLE_WORDS = {
+    "reporter": "Reported",
+    "commenter": "Commented on",
+    "assignee": "Assigned",
+    "author": "Blamed in",
+}
 
 
 def profile_for(request: HttpRequest, address: str) -> Profile:

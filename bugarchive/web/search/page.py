@@ -17,7 +17,7 @@ from bugarchive.errors import UserError
 from bugarchive.search.excerpts import Segment
 from bugarchive.search.finding import MAX_OFFSET, Hit, Results, Search, find
 from bugarchive.search.index import IndexUnavailable, index_status
-from bugarchive.search.jumps import named_bug, named_revision, read_bug_name
+from bugarchive.search.jumps import named_bug, named_range, named_revision, read_bug_name
 from bugarchive.web.absent_bugs import bugzilla_address
 from bugarchive.web.filters import bug_title
 from bugarchive.web.search.addresses import SECONDS_TO_RETRY, address_of, read_search
@@ -70,6 +70,8 @@ def _destination(search: Search) -> str | None:
     """The page of the one thing that the query names. Quotes around it ask for a search."""
     if (name := read_bug_name(search.query)) and (bug := named_bug(name, search.tracker)):
         return links.bug_path(bug.tracker, bug.number, name.anchor)
+    if commits := named_range(search.query):
+        return links.range_path(commits)
     if revision := named_revision(search.query):
         return links.revision_path(revision)
     return None
