@@ -10,6 +10,9 @@ MAIL =
 
 VENV = .venv
 BIN = $(VENV)/bin
+DEMO_REPOSITORY = .data/demo-gcc.git
+# Without git, the demo is its mail alone.
+WITH_REPOSITORY = $(if $(value MAIL),,$(shell command -v git))
 
 .PHONY: run test lint
 
@@ -18,8 +21,9 @@ BIN = $(VENV)/bin
 run: export MAIL_PATH = $(or $(patsubst ~/%,$(HOME)/%,$(value MAIL)),demo/demo.mbox)
 run: export BUGARCHIVE_DATA = .data/$(if $(value MAIL),mail,demo)
 run: export DATABASE_URL =
-run: $(VENV)/installed
+run: $(VENV)/installed $(if $(WITH_REPOSITORY),$(DEMO_REPOSITORY))
 	$(BIN)/bugarchive ingest -- "$$MAIL_PATH" || test -d "$$MAIL_PATH"
+	$(if $(WITH_REPOSITORY),$(BIN)/bugarchive sync-git $(DEMO_REPOSITORY))
 	$(BIN)/bugarchive serve --port $(PORT)
 
 # A worker takes tests in their order, so that those of one file mostly share its fixtures.
@@ -31,6 +35,11 @@ lint: $(VENV)/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+$(DEMO_REPOSITORY): $(wildcard demo/*.py) | $(VENV)/installed
+	rm -rf $@ $@.new
+	$(BIN)/python -m demo.write_repository $@.new
+	mv $@.new $@
 
 $(VENV)/installed: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: set PYTHON=")'

@@ -86,9 +86,7 @@ def ingesting(work: Workload, env: dict[str, str]) -> Iterator[Row]:
 
 def serving(work: Workload, env: dict[str, str], requests: int, seconds: int) -> Iterator[Row]:
     rng = random.Random(2)
-    with _running([*BUGARCHIVE, "serve", "--port", "0"], env) as server:
-        assert server.stdout
-        port = int(server.stdout.readline().rpartition(":")[2].strip("/\n"))
+    with served(env) as port:
         makers = pages.request_makers(work, rng)
         # Each worker compiles its templates on first use.
         pages.time_requests(port, [m() for m in makers.values() for _ in range(WARM_UP_REQUESTS)])
@@ -117,6 +115,14 @@ def _home_after_mail(work: Workload, env: dict[str, str], port: int) -> pages.Ti
             yield pages.Request("/")
 
     return pages.time_requests(port, views())
+
+
+@contextmanager
+def served(env: dict[str, str]) -> Iterator[int]:
+    """The port of a server that runs for the length of the block."""
+    with _running([*BUGARCHIVE, "serve", "--port", "0"], env) as server:
+        assert server.stdout
+        yield int(server.stdout.readline().rpartition(":")[2].strip("/\n"))
 
 
 @contextmanager

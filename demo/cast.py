@@ -2,6 +2,7 @@
 
 import hashlib
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from tests.support.bugzilla import Person, Thread
 
@@ -27,8 +28,20 @@ Please include the complete backtrace with any bug report.
 See <https://gcc.gnu.org/bugs/> for instructions."""
 
 
+class ToldCommit(NamedTuple):
+    when: str
+    author: Person
+    message: str
+
+
+# The commits that the stories have pushed so far, by name. The demo's repository is made of them.
+PUSHED: dict[str, ToldCommit] = {}
+HASHES: dict[str, str] = {}
+
+
 def sha(name: str) -> str:
-    return hashlib.sha1(f"demo {name}".encode()).hexdigest()
+    """The commit's hash, or a stand-in until the repository has been made."""
+    return HASHES.get(name) or hashlib.sha1(f"demo {name}".encode()).hexdigest()
 
 
 def full(name: str) -> str:
@@ -61,6 +74,8 @@ def push(
     subject, _, body = message.partition("\n\n")
     branch = f"releases/gcc-{name[1:3]}" if picked_from else "master"
     original = sha(picked_from) if picked_from else None
+    trailer = f"\n\n(cherry picked from commit {original})" if original else ""
+    PUSHED[name] = ToldCommit(when, author, message + trailer)
     to.commit(when, name, sha(name), branch, subject, body, author, original)
 
 

@@ -5,8 +5,9 @@ from email import message_from_bytes
 from email.utils import parsedate_to_datetime
 from pathlib import Path
 
-from demo import cxx, cxx_crashes, fortran_and_ada, old_bugs, optimizers, targets, vectorizer
-from tests.support.bugzilla import Thread, write_mbox
+from demo.stories import threads
+from demo.write_repository import History
+from tests.support.bugzilla import write_mbox
 
 MAILBOX = Path(__file__).with_name("demo.mbox")
 # Pages say that the data is invented when they see this header.
@@ -28,16 +29,12 @@ Would it help if I bisected further?  I have a machine free this weekend.
 """
 
 
-def threads() -> list[Thread]:
-    areas = (old_bugs, cxx_crashes, cxx, vectorizer, optimizers, targets, fortran_and_ada)
-    return [thread for area in areas for story in area.STORIES for thread in story()]
-
-
 def sent_at(mail: bytes) -> datetime:
     return parsedate_to_datetime(message_from_bytes(mail)["Date"])
 
 
 def write_demo(path: Path) -> None:
+    History(Path("not-written.git"))  # The mail quotes its hashes.
     mails = [HUMAN_REPLY, *(mail for thread in threads() for mail in thread.mails)]
     write_mbox(path, [INVENTED + mail for mail in sorted(mails, key=sent_at)])
 

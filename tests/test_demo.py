@@ -1,8 +1,12 @@
 import mailbox
 import re
 
-from bugarchive.archive.models import Commit
-from demo.write_demo import MAILBOX, sent_at, threads, write_demo
+from bugarchive.archive.ingest.git_sync import sync_repository
+from bugarchive.archive.models import Commit, Mention
+from bugarchive.archive.queries.repository_commits import find_commits
+from demo.stories import threads
+from demo.write_demo import MAILBOX, sent_at, write_demo
+from demo.write_repository import History
 
 
 def test_the_committed_mailbox_is_what_the_script_writes(tmp_path):
@@ -36,3 +40,18 @@ def test_committers_live_at_example_org(archive):
     archive.add(*threads())
     authors = set(Commit.objects.values_list("author_address", flat=True))
     assert {address.rpartition("@")[2] for address in authors} == {"example.org", "dev.example.org"}
+
+
+def test_the_repository_has_the_commits_of_the_mail_before_it_names_them(archive, tmp_path):
+    counts = sync_repository(str(History(tmp_path / "gcc.git").repository.write()))
+    assert (counts.branches, counts.releases, counts.warnings) == (3, 9, ())
+    box = mailbox.mbox(MAILBOX, create=False)
+    archive.add(*map(box.get_bytes, box.keys()))
+    box.close()
+    mentions = Mention.objects.filter(svn=None)
+    commits = find_commits(mention.revision for mention in mentions)
+    for mention in mentions:
+        commit = commits[mention.revision]
+        assert commit.hash.startswith(mention.hash or "") and mention.name in (None, commit.name)
+        assert commit.date <= mention.date, commit.name
+        assert commit.subject != "Daily bump." or mention.role == "mentioned", commit.name

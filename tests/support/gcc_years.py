@@ -46,13 +46,16 @@ class InventedBug:
 
 
 class Years:
-    """Fills `repository` with about `commits` commits, from the basepoint of GCC `first` on."""
+    """Fills `repository` with about `commits` commits, from the basepoint of GCC `first` on.
 
-    def __init__(self, repository, first, last, commits, seed=1, with_mail=True):
+    Only every `mail_every`th bug has mail.
+    """
+
+    def __init__(self, repository, first, last, commits, seed=1, mail_every=1):
         self.repository = repository
         self.bugs = []
         self._random = random.Random(seed)
-        self._with_mail = with_mail
+        self._mail_every = mail_every
         self._numbers, self._svn = count(1000), count(20_000)
         self._open, self._released, self._copies = [], {}, {}
         self._recent, self._owed = [], []
@@ -122,13 +125,13 @@ class Years:
         culprit, number = self._random.choice(self._recent), next(self._numbers)
         thread = Thread(number, f"ICE in frob since {self._spelling(culprit)}", "middle-end")
         thread.fields["version"] = [f"{self._major}.0"]
-        if self._with_mail:
+        if has_mail := number % self._mail_every == 0:
             thread.file(self._later(), "It crashes.")
         fix = self._commit(self._message(number))
         bug = InventedBug(thread, self._copies.get(culprit, [culprit]), [fix])
         self._copies[fix] = bug.fixes
         self._post(bug, fix)
-        if self._with_mail:
+        if has_mail:
             thread.update(self._later(), status="RESOLVED", resolution="FIXED")
         self._recent.append(fix)
         self.bugs.append(bug)
@@ -155,7 +158,7 @@ class Years:
 
     def _post(self, bug, commit):
         """The hook misses some commits, and the archive some mail."""
-        if self._random.random() < 0.5 and self._with_mail:
+        if self._random.random() < 0.5 and bug.thread.mails:
             subject, _, body = commit.message.partition("\n\n")
             branch = MASTER if commit.branch == MASTER else f"releases/gcc-{commit.branch}"
             bug.thread.commit(
