@@ -39,9 +39,13 @@ MONTH_NAME = re.compile("|".join(rf"\b({names})" for names in MONTHS), re.IGNORE
 
 
 def mail_date(headers: Mapping[str, str]) -> datetime | None:
-    """When the mail was sent or, failing that, delivered."""
+    """When the mail was sent or, if that is unknown or long after its delivery, delivered."""
     sent = read_date(headers.get("date", ""))
-    return sent or read_date(headers.get("received", "").rpartition(";")[2])
+    delivery = headers.get("received", "").rpartition(";")[2]
+    if sent and (not delivery or f" {sent.year} " in delivery):
+        return sent
+    delivered = read_date(delivery)
+    return delivered if not sent or (delivered and sent - delivered > timedelta(days=2)) else sent
 
 
 def read_date(value: str) -> datetime | None:

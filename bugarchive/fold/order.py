@@ -1,6 +1,9 @@
 """Put events in the order in which they happened, whatever order they came in."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime
 from itertools import groupby
 
 from bugarchive.fold.copies import NO_DATE, MergedMail
@@ -22,6 +25,56 @@ def in_order(events: list[MergedMail]) -> Iterator[tuple[MergedMail, State]]:
         for event in ties:
             state = state_after(state, event.notification)
             yield event, state
+
+
+def with_dates_in_sequence(dated: list[MergedMail]) -> list[MergedMail]:
+    """The events, with each date that contradicts the comment numbers moved until it does not.
+
+    Bugzilla numbers comments as they come, while a date is only some machine's clock.
+    """
+    numbered = sorted(
+        (e for e in dated if _place(e) is not None), key=lambda e: (_place(e), _date(e))
+    )
+    dates = [_date(event) for event in numbered]
+    if dates == sorted(dates):
+        return dated
+    trusted = _longest_rise(dates)
+    events = [event for event in dated if _place(event) is None]
+    for index, event in enumerate(numbered):
+        # The trusted one before it, or itself, and the trusted one after it.
+        after = bisect_right(trusted, index)
+        date = max(dates[index], dates[trusted[after - 1]]) if after else dates[index]
+        date = min(date, dates[trusted[after]]) if after < len(trusted) else date
+        events.append(event if date == dates[index] else _redated(event, date))
+    return events
+
+
+def _place(event: MergedMail) -> int | None:
+    return -1 if event.notification.is_new else event.comment_number
+
+
+def _date(event: MergedMail) -> datetime:
+    return event.notification.date or NO_DATE
+
+
+def _longest_rise(dates: list[datetime]) -> list[int]:
+    """The indexes of the most dates that agree with each other. In a tie, the earlier dates win."""
+    ends: list[int] = []
+    previous = []
+    for index, date in enumerate(dates):
+        length = bisect_right(ends, date, key=dates.__getitem__)
+        previous.append(ends[length - 1] if length else -1)
+        ends[length : length + 1] = [index]
+    rise = [ends[-1]]
+    while previous[rise[-1]] >= 0:
+        rise.append(previous[rise[-1]])
+    return rise[::-1]
+
+
+def _redated(event: MergedMail, date: datetime) -> MergedMail:
+    # A time in a comment's header came from the same clock.
+    comments = tuple(replace(comment, date=None) for comment in event.notification.comments)
+    return replace(event, notification=replace(event.notification, date=date, comments=comments))
 
 
 def _position(event: MergedMail) -> tuple[object, ...]:

@@ -8,7 +8,7 @@ from itertools import accumulate, count
 
 from bugarchive.bugmail.notification import Field, Notification
 from bugarchive.fold.copies import MergedMail, ParsedMail, merge_copies
-from bugarchive.fold.order import in_order
+from bugarchive.fold.order import in_order, with_dates_in_sequence
 from bugarchive.fold.state import State, state_after, state_before
 from bugarchive.fold.thread import ThreadComment, ThreadEntry
 from bugarchive.gcc.blocks import split_blocks
@@ -42,7 +42,7 @@ class Timeline:
 def build_timeline(mails: Iterable[ParsedMail]) -> Timeline:
     events = merge_copies(mails)
     teller = _Teller()
-    dated = list(teller.steps([event for event in events if event.notification.date]))
+    dated = list(teller.steps(with_dates_in_sequence([e for e in events if e.notification.date])))
     undated = list(teller.steps([event for event in events if not event.notification.date]))
     state = dated_state = dated[-1].after if dated else {}
     if undated:

@@ -120,6 +120,13 @@ def test_a_date_is_never_guessed(written):
     assert read_date(written) is None
 
 
+def test_no_mail_is_sent_years_after_its_delivery():
+    delivery = "by mx.example.org; Mon, 16 Mar 2026 09:00:05 +0000"
+    for sent, told in ((2036, 2026), (2016, 2016)):
+        dated = comment_mail("Hot.", Date=f"16 Mar {sent} 09:00 +0000", Received=delivery)
+        assert parse(dated).date.year == told
+
+
 PASTED = f"Zoë got this:\n\n{'-' * 30}\n\nMessage: 7\nFrom: a@example.org\nSubject: Hi\n\nText."
 TEXTS = [PASTED, "Second.", f"Last.\n{'-' * 30}\nStill the last."]
 

@@ -154,3 +154,35 @@ def test_dated_mail_edits_a_list_that_an_extract_began():
     filing = as_extract(bug.file("2026-03-02 09:00", "It melts."))
     edit = bug.update("2026-03-03 09:00", known_to_fail="13.1.0, 14.0")
     assert fold([filing, edit]).present.known_to_fail == ["13.1.0", "14.0"]
+
+
+@pytest.mark.parametrize(
+    ("days", "told"),
+    [
+        (("2036-03-03", "2026-03-04", "2026-03-05"), ("03-04", "03-04", "03-05")),
+        (("2036-03-03", "2036-03-04", "2026-03-05"), None),
+        (("2026-03-03", "2026-03-04", "2006-03-05"), ("03-03", "03-04", "03-04")),
+        (("2026-03-03", "2006-03-04", "2026-03-05"), ("03-03", "03-03", "03-05")),
+    ],
+)
+def test_comment_numbers_overrule_a_date_that_contradicts_them(days, told):
+    bug = Thread(1, "Melts")
+    bug.file("2026-03-02", "Hot.")
+    bug.update(days[0], "Confirmed.", status="NEW")
+    bug.update(days[1], "Mine.", status="ASSIGNED")
+    bug.update(days[2], "Fixed.", status="RESOLVED", resolution="FIXED")
+    folded = fold(bug.mails)
+    assert folded == fold(bug.mails[::-1])
+    assert [comment.number for comment in folded.thread.comments] == [0, 1, 2, 3]
+    assert (folded.present.is_open, folded.present.resolution) == (False, "FIXED")
+    if told:  # Two wrong dates outvote a right one, but the order holds.
+        dates = [f"{comment.date:%F}" for comment in folded.thread.comments[1:]]
+        assert dates == [f"2026-{day}" for day in told]
+
+
+def test_of_two_comments_at_odds_the_earlier_date_is_believed():
+    bug = Thread(1, "Melts")
+    bug.update("2036-03-03", "Confirmed.", status="NEW")
+    bug.update("2026-03-04", "Fixed.", status="RESOLVED", resolution="FIXED")
+    present = fold(bug.mails).present
+    assert (present.is_open, present.changed.year) == (False, 2026)
