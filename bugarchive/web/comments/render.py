@@ -1,7 +1,7 @@
 """Comment bodies as HTML, built from strings: a template per block is too slow for a long bug."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from django.utils.safestring import SafeString
@@ -35,11 +35,16 @@ class _Part:
     listing: Listing | None
 
 
-def render_comments(comments: Sequence[ThreadComment], *, bug: Bug) -> list[SafeString]:
-    """The body of each comment. Give all of a page's at once: they share a query and a budget."""
+def render_comments(
+    comments: Sequence[ThreadComment], *, bug: Bug, anchors: Collection[str] = ()
+) -> list[SafeString]:
+    """The body of each comment. Give all of a page's at once: they share a query and a budget.
+
+    `anchors` are those of the thread's comments on other pages.
+    """
     bodies = [list(_parts(comment, bug)) for comment in comments]
     mentions = (mention for body in bodies for part in body for mention in part.mentions)
-    linker = Linker(bug, {comment.anchor for comment in comments}, mentions)
+    linker = Linker(bug, {*anchors, *(comment.anchor for comment in comments)}, mentions)
     highlighter = SyntaxHighlighter()
     rendered = []
     for body in bodies:

@@ -13,7 +13,7 @@ from bugarchive.links import bug_path, bugzilla_url
 from bugarchive.matching import same_crash_bugs
 from bugarchive.search.similar import similar_bugs
 from bugarchive.web.absent_bugs import addresses_beside, bugzilla_address, numbers_named
-from bugarchive.web.pages.thread import passages_of, people_in
+from bugarchive.web.pages.thread import people_in, thread_page
 
 LOOKALIKES = 4
 RELATED_IN_VIEW = 6
@@ -44,7 +44,7 @@ def bug_page(request: HttpRequest, number: str, tracker: str | None = None) -> H
         "has_unlisted_related": len(report.related) > MAX_RELATED,
         **_lookalikes(report),
         "see_also": [url for url in bug.see_also if url.startswith(("http://", "https://"))],
-        "passages": passages_of(report),
+        "thread": thread_page(report, request.GET.get("page")),
     }
     return render(request, "pages/bug.html", context)
 

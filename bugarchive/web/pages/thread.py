@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from itertools import groupby, islice
 
+from django.core.paginator import Paginator
 from django.utils.safestring import SafeString
 
 from bugarchive.archive.queries.bug_report import BugReport
@@ -12,6 +13,7 @@ from bugarchive.fold.state import LIST_FIELDS
 from bugarchive.fold.thread import BugThread, ThreadComment, ThreadEntry
 from bugarchive.web.comments import render_comments
 
+ENTRIES_A_PAGE = 250
 LABELS = {Field.CC.value: "CC"}
 # Shown only when nothing else happened.
 BOOKKEEPING = frozenset({Field.CC.value, "Ever confirmed", "Ever Confirmed", "Last reconfirmed"})
@@ -42,21 +44,54 @@ class Passage:
     entries: list[ShownEntry]
 
 
-def passages_of(report: BugReport) -> list[Passage]:
+@dataclass(frozen=True, slots=True)
+class OtherPage:
+    """A page of a long thread that is not shown. Links to its comments arrive at its line."""
+
+    number: int
+    first: ThreadEntry
+    last: ThreadEntry
+    anchors: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class ThreadPage:
+    """The part of a thread that is shown, between the pages that are not."""
+
+    earlier: list[OtherPage]
+    passages: list[Passage]
+    later: list[OtherPage]
+
+
+def thread_page(report: BugReport, number: str | None) -> ThreadPage:
+    pages = Paginator(report.thread.entries, ENTRIES_A_PAGE, orphans=ENTRIES_A_PAGE // 5)
+    shown = pages.get_page(number)
+    others = [
+        OtherPage(page.number, page[0], page[-1], [c.anchor for e in page for c in e.comments])
+        for page in pages
+        if page.number != shown.number
+    ]
+    at = shown.number - 1
+    return ThreadPage(others[:at], _passages(report, list(shown)), others[at:])
+
+
+def _passages(report: BugReport, entries: list[ThreadEntry]) -> list[Passage]:
     people = people_in(report.thread)
     comments = [
         replace(c, author=people.get(c.author.address, c.author))
         if c.author and not c.author.name
         else c
-        for c in report.thread.comments
+        for entry in entries
+        for c in entry.comments
     ]
-    told = zip(comments, render_comments(comments, bug=report.bug), strict=True)
+    anchors = {comment.anchor for comment in report.thread.comments}
+    told = zip(comments, render_comments(comments, bug=report.bug, anchors=anchors), strict=True)
     shown = [
         ShownEntry(entry, _changes(entry), list(islice(told, len(entry.comments))))
-        for entry in report.thread.entries
+        for entry in entries
     ]
     runs = groupby(shown, lambda each: is_housekeeping(each.entry))
-    return [Passage(is_mass_edit, list(entries)) for is_mass_edit, entries in runs]
+    return [Passage(is_mass_edit, list(run)) for is_mass_edit, run in runs]
 
 
 def people_in(thread: BugThread) -> dict[str, Person]:

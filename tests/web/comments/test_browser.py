@@ -22,7 +22,11 @@ def address(tmp_path_factory):
     bug = Thread(4242, "ICE in frob")
     bug.file("2026-03-16 09:00", f"This is it:\n\n{CODE}")
     bug.update("2026-03-17 09:00", f"> This is it:\n\nAs in comment 0, but with\n\n{PATCH}")
-    write_mbox(folder / "mail.mbox", bug.mails)
+    long = Thread(1, "Melts")
+    long.file("2026-03-16 09:00", "Hot.")
+    for number in range(1, 601):
+        long.update("2026-03-17 09:00", f"As in comment {601 - number}.")
+    write_mbox(folder / "mail.mbox", [*bug.mails, *long.mails])
     with Installation(folder / "data") as installation:
         installation.run("ingest", folder / "mail.mbox")
         yield f"{installation.serve()}/bugs/4242"
@@ -73,3 +77,21 @@ def test_comments_are_accessible(page, address, scheme):
     page.goto(address)
     results = Axe().run(page, context=".comment-text")
     assert results.violations_count == 0, results.generate_report()
+
+
+def test_a_link_arrives_at_its_comment_on_any_page_of_a_long_thread(page, address):
+    page.goto(address.replace("4242", "1#c590"))
+    expect(page.locator("article#c590")).to_be_in_viewport()
+    assert page.locator("article").count() == 101
+    page.locator("#c590 .body a").click()
+    expect(page.locator("article#c11")).to_be_in_viewport()
+
+
+def test_without_script_such_a_link_arrives_at_the_line_of_its_page(chromium, address):
+    with chromium.new_context(java_script_enabled=False) as context:
+        page = context.new_page()
+        page.goto(address.replace("4242", "1#c300"))
+        line = page.get_by_role("link", name="Comment 250 to comment 499")
+        expect(line).to_be_in_viewport()
+        line.click()
+        expect(page.locator("article#c300")).to_be_visible()
