@@ -60,9 +60,12 @@ class ArchiveCommand(BaseCommand):
                 self.warn(f"cannot print: {error.strerror}")
             sys.exit(1)
 
+    def prepare(self) -> None:
+        prepare_archive()
+
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:
-            prepare_archive()
+            self.prepare()
             return super().execute(*args, **options)
         except UserError as error:
             self.fail(str(error), 1)

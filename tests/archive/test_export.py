@@ -47,7 +47,7 @@ def test_a_failed_export_leaves_the_earlier_file(archive, tmp_path, monkeypatch)
 
     monkeypatch.setattr(export, "export_entries", disk_full)
     (tmp_path / "backup").write_text("earlier")
-    with pytest.raises(UserError, match=r"cannot write .*backup: No space left"):
+    with pytest.raises(OSError, match=r"No space left.*backup"):
         export_to_file(tmp_path / "backup", quietly)
     assert (tmp_path / "backup").read_text() == "earlier"
     assert {path.name for path in tmp_path.iterdir()} == {"backup", "data"}

@@ -2,10 +2,10 @@
 
 import gzip
 import json
-import random
 import shutil
 import signal
 import subprocess
+import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,12 +13,12 @@ from pathlib import Path
 import pytest
 
 from tests.support.bugzilla import Thread, write_mbox
-from tests.support.installation import Installation, fetch, wait_until
+from tests.support.installation import ROOT, Installation, fetch, wait_until
 from tests.support.lives import crowd, regression
 from tests.support.snapshot import snapshot_of
 
-# Enough for several transactions and for worker processes in both passes.
-BUGS = 1600
+# In small batches, enough for six transactions and for worker processes in each pass.
+BUGS = 120
 EX_TEMPFAIL = 75
 
 
@@ -26,7 +26,6 @@ EX_TEMPFAIL = 75
 class Undisturbed:
     mails: list
     mbox: Path
-    seconds: float
     snapshot: dict
 
 
@@ -36,25 +35,19 @@ def undisturbed(tmp_path_factory):
     mails = crowd(BUGS)
     mbox = write_mbox(folder / "mail.mbox", mails)
     with Installation(folder / "data") as installation:
-        start = time.monotonic()
         installation.run("ingest", mbox)
-        return Undisturbed(mails, mbox, time.monotonic() - start, snapshot_of(installation))
+        return Undisturbed(mails, mbox, snapshot_of(installation))
+
+
+@pytest.fixture
+def installation(installation):
+    installation.program = [str(ROOT / "tests" / "support" / "mishaps.py")]
+    return installation
 
 
 def assert_whole(installation, undisturbed):
     assert snapshot_of(installation) == undisturbed.snapshot
     assert "No faults" in installation.run("doctor").stdout
-
-
-def kill_at_random(installation, arguments, within, seed):
-    moments = random.Random(seed)
-    endings = []
-    for _ in range(4):
-        process = installation.start(*arguments, stderr=subprocess.DEVNULL)
-        time.sleep(moments.uniform(0.1, 0.6) * within)
-        process.kill()
-        endings.append(process.wait())
-    assert -signal.SIGKILL in endings
 
 
 def found(site, query):
@@ -64,8 +57,16 @@ def found(site, query):
 
 
 def test_killed_ingests_and_rebuilds_end_in_the_same_archive(installation, undisturbed):
-    for seed, arguments in enumerate([("ingest", undisturbed.mbox), ("rebuild",)]):
-        kill_at_random(installation, arguments, undisturbed.seconds, seed)
+    ingest = ("ingest", undisturbed.mbox)
+    # While storing; four batches later, while folding; and with the index written but not noted.
+    for arguments, moments in (
+        (ingest, ["commit 3", "commit 7", "publish 1"]),
+        (("rebuild",), ["commit 4", "write 1"]),
+    ):
+        for moment in moments:
+            env = {**installation.env, "MISHAP": f"kill {moment}"}
+            killed = subprocess.run(installation.command(*arguments), env=env)
+            assert killed.returncode == -signal.SIGKILL, moment
         installation.run(*arguments)
         assert_whole(installation, undisturbed)
 
@@ -83,7 +84,7 @@ def test_two_ingests_at_once_while_the_site_answers(installation, undisturbed, t
 
     rebuild = installation.start("rebuild")
     while rebuild.poll() is None:
-        assert fetch(f"{site}/bugs/1234")[0] == 200
+        assert fetch(f"{site}/bugs/1034")[0] == 200
         assert found(site, "melts") == BUGS
         time.sleep(0.2)
     assert rebuild.returncode == 0
@@ -102,31 +103,66 @@ def test_deliveries_at_once_wait_their_turn(installation):
 
 # Runs a command with a small file system on one folder, then copies out what it left there.
 ON_SMALL_DISK = """
-    room=$1 small=$2 kept=$3; shift 3
-    mount -t tmpfs -o size=$room tmpfs "$small" || exit
+    small=$1 kept=$2; shift 2
+    mount -t tmpfs -o size=32m tmpfs "$small" || exit
     "$@"; status=$?
-    cp -a "$small" "$kept"; exit $status
+    rm "$small/filler"; cp -a "$small" "$kept"; exit $status
 """
 
 
 @pytest.mark.on_sqlite
 @pytest.mark.parametrize(
-    ("part", "room"),
-    [(".", "2m"), (".", "8m"), ("index", "64k")],
+    ("moment", "stored"),
+    [("commit 3", 160), ("commit 9", 4 * BUGS), ("write 1", 4 * BUGS)],
     ids=["storing", "folding", "indexing"],
 )
-def test_a_full_disk_is_a_temporary_failure(installation, undisturbed, tmp_path, part, room):
-    if not shutil.which("unshare") or subprocess.run(["unshare", "-rm", "true"]).returncode:
-        pytest.skip("no mount namespace in which to make a small disk")
-    small, kept = installation.folder / part, tmp_path / "kept"
-    small.mkdir(parents=True)
-    command = ["unshare", "-rm", "sh", "-c", ON_SMALL_DISK, "sh", room, small, kept]
+def test_a_full_disk_is_a_temporary_failure(installation, undisturbed, tmp_path, moment, stored):
+    needs_mounts()
+    small, kept = installation.folder, tmp_path / "kept"
+    small.mkdir()
+    command = ["unshare", "-rm", "sh", "-c", ON_SMALL_DISK, "sh", small, kept]
     command += installation.command("ingest", undisturbed.mbox)
-    done = subprocess.run(command, env=installation.env, capture_output=True, text=True)
+    env = {**installation.env, "MISHAP": f"fill {moment}"}
+    done = subprocess.run(command, env=env, capture_output=True, text=True)
     kept.replace(small)
     assert (done.returncode, len(done.stderr.splitlines())) == (EX_TEMPFAIL, 1), done.stderr
-    installation.run("ingest", undisturbed.mbox)
+    assert installation.json("ingest", undisturbed.mbox)["already_stored"] == stored
     assert_whole(installation, undisturbed)
+
+
+def needs_mounts():
+    if not shutil.which("unshare") or subprocess.run(["unshare", "-rm", "true"]).returncode:
+        pytest.skip("no mount namespace in which to make a small or a read-only disk")
+
+
+# Leaves the last write in the write-ahead log, as a running site or a power cut does.
+DIES_AFTER_A_WRITE = """
+import os, sqlite3, sys
+database = sqlite3.connect(sys.argv[1], isolation_level=None)
+database.execute("DELETE FROM archive_message WHERE id = 1")
+os._exit(0)
+"""
+
+
+@pytest.mark.on_sqlite
+def test_export_from_a_read_only_folder_and_onto_a_full_disk(installation, tmp_path):
+    needs_mounts()
+    mails = regression().mails
+    installation.run("ingest", write_mbox(tmp_path / "mail.mbox", mails))
+    read_only = 'mount --bind -o ro "$0" "$0" && exec "$@"'
+    export = ["unshare", "-rm", "sh", "-c", read_only, installation.folder]
+    export += installation.command("export", tmp_path / "all.mbox")
+    for count in (len(mails), len(mails) - 1):
+        said = subprocess.check_output(export, env=installation.env, text=True)
+        assert said.startswith(f"{count} messages")
+        database = installation.folder / "archive.sqlite3"
+        subprocess.run([sys.executable, "-c", DIES_AFTER_A_WRITE, database], check=True)
+
+    for target in ("/dev/full", "-"):
+        with Path("/dev/full").open("w") as full:
+            process = installation.start("export", target, stdout=full, stderr=subprocess.PIPE)
+        (complaint,) = process.stderr
+        assert process.wait() == EX_TEMPFAIL and "No space left" in complaint
 
 
 def test_a_truncated_gzip_keeps_its_readable_part(installation, undisturbed, tmp_path):

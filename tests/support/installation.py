@@ -23,7 +23,7 @@ class Installation(ExitStack):
 
     def __init__(self, folder, beside=None, **environment):
         super().__init__()
-        self.folder = Path(folder)
+        self.folder, self.program = Path(folder), [str(ROOT / "manage.py")]
         self.env = {**os.environ, "BUGARCHIVE_DATA": str(folder), "DATABASE_URL": ""}
         if beside:
             self.env["DATABASE_URL"] = beside.env["DATABASE_URL"]
@@ -43,7 +43,7 @@ class Installation(ExitStack):
         return urlsplit(server)._replace(path=f"/{name}").geturl()
 
     def command(self, *arguments):
-        return [sys.executable, str(ROOT / "manage.py"), *map(str, arguments)]
+        return [sys.executable, *self.program, *map(str, arguments)]
 
     def run(self, *arguments, check=True, **options):
         """The finished process, with text output."""

@@ -1,5 +1,6 @@
 """Write all that cannot be derived again from mail: the mail itself and the tombstones."""
 
+import errno
 import gzip
 import os
 from collections.abc import Iterator
@@ -19,6 +20,7 @@ from bugarchive.sources import RawMessage, TombstoneRecord, export_entries
 
 BATCH_MESSAGES = 500
 GZIP_LEVEL = 4
+PASSING_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EIO, errno.EFBIG)
 
 
 @dataclass(slots=True)
@@ -45,6 +47,8 @@ def export_to_file(path: Path, on_progress: Progress) -> Exported:
             with gzip.GzipFile(path.name, "wb", GZIP_LEVEL, stream, mtime=0) as packed:
                 return export_to_stream(packed, on_progress)
     except OSError as error:
+        if error.errno in PASSING_ERRORS:  # A command ends on these with "try again".
+            raise OSError(error.errno, error.strerror, str(path)) from error
         raise UserError(f"cannot write {path}: {error.strerror or error}") from error
 
 

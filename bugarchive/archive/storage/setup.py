@@ -1,5 +1,6 @@
 """Make the data folder and the database ready for a command."""
 
+import os
 from pathlib import Path
 
 from django.conf import settings
@@ -25,6 +26,24 @@ def prepare_archive() -> None:
         if _is_behind():
             _migrate()
         Archive.current()
+
+
+def prepare_for_export() -> None:
+    """As `prepare_archive`, but a read-only data folder, such as a backup, is opened as it is.
+
+    No migration has changed the mail's or the tombstones' columns, so none is needed.
+    """
+    folder: Path = settings.DATA_DIR
+    if not folder.is_dir() or os.access(folder, os.W_OK):
+        prepare_archive()
+        return
+    if connection.vendor == "sqlite":
+        file = Path(connection.settings_dict["NAME"])
+        log = file.with_name(f"{file.name}-wal")
+        # SQLite would make a write-ahead log even to read. One that is there may hold mail.
+        mode = "mode=ro" if log.exists() and log.stat().st_size else "immutable=1"
+        connection.settings_dict |= {"NAME": f"{file.as_uri()}?{mode}", "OPTIONS": {}}
+    _is_behind()  # It refuses a newer archive.
 
 
 def _is_behind() -> bool:
