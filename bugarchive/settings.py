@@ -86,6 +86,7 @@ TEMPLATES = [
 ]
 # Only the match views read a request's body, and they have their own limit.
 DATA_UPLOAD_MAX_MEMORY_SIZE = None
+DATA_UPLOAD_MAX_NUMBER_FILES = 1000
 STATIC_URL = "/static/"
 STATIC_ROOT = _assets / "static"
 WHITENOISE_MAX_AGE = 3600

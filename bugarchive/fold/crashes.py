@@ -15,7 +15,9 @@ from bugarchive.gcc.crashes import (
     file_stem,
     find_crashes,
     is_checkpoint,
+    is_compilers_wording,
     masked,
+    owner_of,
     place_of,
     unqualified,
     wording_of,
@@ -25,6 +27,8 @@ MOST_CRASHES_OF_A_BUG = 20
 FINGERPRINT_FRAMES = 4
 FILE_SITE = "file:"
 TEXT_SITE = "text:"
+# "execute@tree-vrp": a name that many functions share, with the file or class that has this one.
+OWNER_MARK = "@"
 COMPILER_COMPONENTS = frozenset(
     {"analyzer", "c", "c++", "debug", "fortran", "ipa", "lto", "middle-end", "preprocessor"}
     | {"rtl-optimization", "tree-optimization"}
@@ -82,7 +86,7 @@ def fold_crashes(timeline: Timeline) -> tuple[CrashFact, ...]:
 
 def crash_fact(crash: Crash, comment: str = "", version: str | None = None) -> CrashFact:
     site, is_hidden = _site(crash), crash.kind is CrashKind.HIDDEN
-    callers = [name for name in map(unqualified, crash.frames) if name != site]
+    callers = [name for name in map(unqualified, crash.frames) if name != function_at(site)]
     return CrashFact(
         comment=comment,
         message=crash.message,
@@ -106,6 +110,11 @@ def crash_fact(crash: Crash, comment: str = "", version: str | None = None) -> C
         follows_error=crash.earlier_error is not None,
         version=version,
     )
+
+
+def function_at(site: str | None) -> str:
+    """The name that a site has in a backtrace."""
+    return (site or "").partition(OWNER_MARK)[0]
 
 
 def _named_in_summary(timeline: Timeline) -> Crash | None:
@@ -140,14 +149,20 @@ def _absorb(crashes: list[Crash], named: Crash) -> bool:
 def _site(crash: Crash) -> str | None:
     if crash.kind in (CrashKind.HIDDEN, CrashKind.ENVIRONMENT):
         return None
-    if place := place_of(replace(crash, frames=())):
-        return place
+    if place_of(replace(crash, frames=())):
+        return _function_site(crash)
     if crash.file:
         return f"{FILE_SITE}{file_stem(crash.file)}"
     # A stripped compiler prints no frames, so its words must find the reports that have them.
-    if crash.kind is not CrashKind.SIGNAL and (wording := wording_of(crash)):
+    is_worded = crash.kind is not CrashKind.SIGNAL and is_compilers_wording(crash.message)
+    if is_worded and (wording := wording_of(crash)):
         return f"{TEXT_SITE}{wording}"
-    return place_of(crash)
+    return _function_site(crash)
+
+
+def _function_site(crash: Crash) -> str | None:
+    place, owner = place_of(crash), owner_of(crash)
+    return f"{place}{OWNER_MARK}{owner}" if owner else place
 
 
 def _fingerprint(crash: Crash, site: str | None, callers: list[str]) -> str | None:

@@ -1,16 +1,19 @@
-"""Match a crash against the archive's bugs. It reads the database, not the full-text index."""
+"""Match build logs against the archive's bugs. It reads the database, not the full-text index."""
 
 from bugarchive.matching.duplicates import DuplicateGroup, LikelyDuplicates, likely_duplicates
 from bugarchive.matching.failures import FailureMatch, FailureVerdict
 from bugarchive.matching.fixes import Answer, BranchFix, Standing
+from bugarchive.matching.logs import LogBatch, LogReading, read_logs
 from bugarchive.matching.match import (
     MAX_LOG_BYTES,
     CrashMatch,
+    Hints,
     LogMatch,
     LogTooLarge,
     log_text,
     looks_like_crash,
     match_log,
+    match_single,
 )
 from bugarchive.matching.related import SameCrash, same_crash_bugs
 from bugarchive.matching.results import Result
@@ -21,6 +24,7 @@ from bugarchive.matching.sites import (
     crash_site,
     top_crash_sites,
 )
+from bugarchive.matching.table import LogGroup, LogTable, match_logs
 from bugarchive.matching.verdicts import Verdict
 
 __all__ = [
@@ -32,8 +36,13 @@ __all__ = [
     "DuplicateGroup",
     "FailureMatch",
     "FailureVerdict",
+    "Hints",
     "LikelyDuplicates",
+    "LogBatch",
+    "LogGroup",
     "LogMatch",
+    "LogReading",
+    "LogTable",
     "LogTooLarge",
     "Result",
     "SameCrash",
@@ -46,6 +55,9 @@ __all__ = [
     "log_text",
     "looks_like_crash",
     "match_log",
+    "match_logs",
+    "match_single",
+    "read_logs",
     "same_crash_bugs",
     "top_crash_sites",
 ]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from django.db.models import Q, QuerySet
 
 from bugarchive.archive.models import Crash
-from bugarchive.fold.crashes import FILE_SITE, CrashFact
+from bugarchive.fold.crashes import FILE_SITE, OWNER_MARK, TEXT_SITE, CrashFact, function_at
 from bugarchive.gcc.crashes import CrashKind, file_stem, unqualified
 from bugarchive.gcc.years import bug_of_year
 from bugarchive.matching.crash_query import CrashQuery
@@ -126,10 +126,14 @@ def _around_release(
 
 def _near_site(crash: CrashFact) -> list[QuerySet[Crash]]:
     """Reports that name the place differently: by its caller, an older name, or its file."""
-    site = crash.site or ""
+    site = function_at(crash.site)
     callers = [name for name in map(unqualified, crash.frames[:3]) if name != site]
     conditions = [Q(site__in=renamed_sites(site) + callers)]
     conditions += [Q(caller=name) for name in (site, *callers)]
+    if site != crash.site:
+        conditions.append(Q(site=site))
+    elif "_" not in site and not site.startswith((FILE_SITE, TEXT_SITE)):
+        conditions.append(Q(site__startswith=site + OWNER_MARK))
     if crash.line and crash.file:
         lines = (crash.line * 0.9, crash.line * 1.1)
         conditions.append(Q(site=f"{FILE_SITE}{file_stem(crash.file)}", line__range=lines))

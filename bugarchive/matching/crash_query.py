@@ -9,12 +9,16 @@ from bugarchive.gcc.versions import Version
 
 @dataclass(frozen=True, slots=True)
 class CrashQuery:
+    """A crash that is asked about, and what is known of the compiler."""
+
     crash: CrashFact
     is_checkpoint: bool
     version: Version | None = None
     architectures: frozenset[str] = frozenset()
     tracker: str | None = None
     """None asks all trackers."""
+    present: float | None = None
+    """The year whose maintained releases stand in for a missing version."""
 
 
 class Evidence(NamedTuple):

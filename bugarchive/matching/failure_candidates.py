@@ -15,6 +15,7 @@ from bugarchive.gcc.failures import BuildFailure
 from bugarchive.gcc.failures.terms import key_terms, message_words, setting_words
 from bugarchive.gcc.versions import Version
 from bugarchive.gcc.years import BUGS_A_YEAR, bug_of_year
+from bugarchive.matching.present import archives_year
 
 MOST_CANDIDATES = 120
 MOST_TERMS = 60
@@ -37,6 +38,8 @@ class FailureQuery:
     weights: Mapping[str, float]
     counts: Mapping[str, int]
     """How many bugs have each term."""
+    present: float
+    """The year whose maintained releases stand in for a missing version."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +59,7 @@ def failure_query(failure: BuildFailure, version: Version | None) -> FailureQuer
     weights = {
         term: share * log(bugs / (1 + counts.get(term, 0))) for term, share in shares.items()
     }
-    return FailureQuery(failure, version, frozenset(said), weights, counts)
+    return FailureQuery(failure, version, frozenset(said), weights, counts, archives_year())
 
 
 def failure_candidates(question: FailureQuery, tracker: str | None) -> list[FailureCandidate]:
@@ -72,7 +75,8 @@ def failure_candidates(question: FailureQuery, tracker: str | None) -> list[Fail
 
 
 def _sharing_most(question: FailureQuery) -> list[int]:
-    terms, rows = [], 0
+    terms: list[str] = []
+    rows = 0
     for term in sorted(question.counts, key=lambda term: (question.counts[term], term)):
         rows += question.counts[term]
         if terms and rows > MOST_ROWS_READ:
@@ -80,7 +84,7 @@ def _sharing_most(question: FailureQuery) -> list[int]:
         terms.append(term)
     shared: dict[int, float] = defaultdict(float)
     for term, key in _select("term, bug_id", terms):
-        shared[int(key)] += question.weights[str(term)]
+        shared[key] += question.weights[term]
     # Hundreds of bugs can share a common warning. Those of the compiler's own years go first.
     middle = bug_of_year(question.version.year) if question.version else max(shared, default=0)
     return nlargest(
@@ -92,10 +96,10 @@ def _sharing_most(question: FailureQuery) -> list[int]:
 
 def _bugs_with_each(terms: Iterable[str]) -> Counter[str]:
     rows = _select("term, COUNT(*)", list(terms), "GROUP BY term")
-    return Counter({str(term): int(count) for term, count in rows})
+    return Counter(dict(rows))
 
 
-def _select(columns: str, terms: list[str], rest: str = "") -> list[tuple[str | int, int]]:
+def _select(columns: str, terms: list[str], rest: str = "") -> list[tuple[str, int]]:
     """Thousands of rows come back, which the ORM would take several times longer to hand over."""
     if not terms:
         return []

@@ -15,10 +15,11 @@ from bugarchive.fold.crashes import SCRATCH_NAME
 from bugarchive.gcc.failures import BuildFailure, FailureKind
 from bugarchive.gcc.failures.masking import masked_message, plain_quotes
 from bugarchive.gcc.failures.terms import LIBRARY_NAME, flags_in, words_in
-from bugarchive.gcc.versions import Version, branch_year
+from bugarchive.gcc.versions import branch_year
 from bugarchive.gcc.years import year_filed, year_of
 from bugarchive.matching.crash_query import Evidence
 from bugarchive.matching.failure_candidates import FailureCandidate, FailureQuery
+from bugarchive.matching.present import weight_of_age
 
 SAME_CHAIN = 6.0
 SAME_MESSAGE = 4.0
@@ -102,7 +103,7 @@ def weigh(question: FailureQuery, candidate: FailureCandidate) -> Weighed:
         _flag(failure, bug, candidate.reports),
         *_summary(question, bug, is_shown=report is not None),
     )
-    circumstances = (*_sort_of_bug(failure, bug, report), _years(question.version, bug))
+    circumstances = (*_sort_of_bug(failure, bug, report), _years(question, bug))
     return Weighed(bug, report.comment if report else "", likeness, circumstances)
 
 
@@ -213,11 +214,14 @@ def _sort_of_bug(
         yield Evidence(-FITS if is_shared else 2 * MISFITS)
 
 
-def _years(version: Version | None, bug: Bug) -> Evidence:
+def _years(question: FailureQuery, bug: Bug) -> Evidence:
     """Whether the bug was about in the compiler's time. Most bugs' answer is unknown."""
-    if version is None or bug.tracker != GCC_TRACKER:
+    if bug.tracker != GCC_TRACKER:
         return Evidence(0)
-    filed = year_filed(bug.opened, bug.number)
+    version, filed = question.version, year_filed(bug.opened, bug.number)
+    last_mail = year_of(bug.changed) if bug.changed else filed
+    if version is None:
+        return Evidence(weight_of_age(question.present, filed, last_mail if bug.is_open else None))
     late, early = filed - version.year - YEARS_AFTER, version.branched - YEARS_BEFORE - filed
     if bug.branches and branch_year(bug.branches[0]) <= version.branched:
         late /= 2
@@ -225,7 +229,6 @@ def _years(version: Version | None, bug: Bug) -> Evidence:
             return Evidence(FITS, f"marked as a regression in GCC {version.branch}")
     if bug.is_open:
         # Nobody has closed it, but an old bug is often mended unnoticed.
-        last_mail = year_of(bug.changed) if bug.changed else filed
         early = min(early, version.branched - last_mail) / 2
     if max(late, early) <= 0:
         return Evidence(0, f"filed in {int(filed)}")

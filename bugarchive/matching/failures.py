@@ -1,7 +1,6 @@
 """Is this warning, error, or assembler's or linker's failure a known bug of GCC?"""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from math import exp
@@ -10,12 +9,12 @@ from bugarchive.archive.models import Bug
 from bugarchive.archive.queries.duplicates import Original, originals_of
 from bugarchive.gcc.failures import BuildFailure, FailureKind, plain_mistake
 from bugarchive.gcc.versions import Version
+from bugarchive.matching import verdicts
 from bugarchive.matching.failure_candidates import failure_candidates, failure_query
 from bugarchive.matching.failure_evidence import Weighed, weigh
+from bugarchive.matching.present import ASSUMES_MAINTAINED
 from bugarchive.matching.results import Result, Suspect, answered, unsure
 
-# After the first few, a log's errors mostly follow from those.
-MOST_FAILURES = 5
 MOST_LISTED = 10
 BUGS_ANSWERED = 20
 LEAST_LIKENESS = 2.5
@@ -38,12 +37,14 @@ class FailureVerdict(StrEnum):
     MATCHES = "matches"
     SIMILAR = "similar"
     NO_MATCH = "no-match"
+    NO_MAIL = "no-mail"
 
 
 HEADLINES = {
     FailureVerdict.MATCHES: "This is probably a known bug",
     FailureVerdict.SIMILAR: "Known bugs read like this, but the code itself may be at fault",
     FailureVerdict.NO_MATCH: "No bug in this archive reads like this",
+    FailureVerdict.NO_MAIL: verdicts.HEADLINES[verdicts.Verdict.NO_MAIL],
 }
 MISTAKE_HEADLINE = "This is most likely a mistake in the code or its build"
 MAY_BE_YOURS = (
@@ -54,6 +55,11 @@ MAY_BE_NEW = (
     "The code itself may be at fault. If you are sure that it is not, try the newest release of "
     "GCC, and then report it with a small test case at https://gcc.gnu.org/bugs/."
 )
+ADVICE = {
+    FailureVerdict.SIMILAR: (MAY_BE_YOURS,),
+    FailureVerdict.NO_MATCH: (MAY_BE_NEW,),
+    FailureVerdict.NO_MAIL: (verdicts.HOW_TO_FILL,),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,13 +73,6 @@ class FailureMatch:
     results: tuple[Result, ...] = ()
 
 
-def match_failures(
-    failures: Sequence[BuildFailure], version: Version | None, tracker: str | None = None
-) -> tuple[FailureMatch, ...]:
-    """The first few of a log's failures, in their order."""
-    return tuple(match_failure(each, version, tracker) for each in failures[:MOST_FAILURES])
-
-
 def match_failure(
     failure: BuildFailure, version: Version | None, tracker: str | None = None
 ) -> FailureMatch:
@@ -85,8 +84,8 @@ def match_failure(
     alike = [each for each in weighed if sum(e.weight for e in each.likeness) >= LEAST_LIKENESS]
     results = _results(sorted(alike, key=lambda each: (-each.score, -each.bug.key)), version)
     verdict = _verdict(results)
-    advice = {FailureVerdict.SIMILAR: (MAY_BE_YOURS,), FailureVerdict.NO_MATCH: (MAY_BE_NEW,)}
-    said = (*advice.get(verdict, ()), *_how_to_go_on(failure))
+    assumed = (ASSUMES_MAINTAINED,) if results and version is None else ()
+    said = (*ADVICE.get(verdict, ()), *_how_to_go_on(failure), *assumed)
     sure = results[: verdict is FailureVerdict.MATCHES]
     listed = (*sure, *map(unsure, results[len(sure) :]))
     return FailureMatch(failure, verdict, HEADLINES[verdict], said, listed)
@@ -94,7 +93,7 @@ def match_failure(
 
 def _verdict(results: tuple[Result, ...]) -> FailureVerdict:
     if not results:
-        return FailureVerdict.NO_MATCH
+        return FailureVerdict.NO_MATCH if Bug.objects.exists() else FailureVerdict.NO_MAIL
     is_sure = results[0].is_singled_out and results[0].likelihood >= LEAST_LIKELIHOOD
     return FailureVerdict.MATCHES if is_sure else FailureVerdict.SIMILAR
 

@@ -11,6 +11,7 @@ from bugarchive.gcc.versions import Version, branch_year, read_version
 from bugarchive.gcc.years import year_of, year_of_bug
 from bugarchive.matching.candidates import Candidate
 from bugarchive.matching.crash_query import CrashQuery, Evidence
+from bugarchive.matching.present import weight_of_age
 
 # GCC's files grow, so an assertion moves down by about this share of its line number a year.
 LINE_GROWTH = 0.035
@@ -97,13 +98,13 @@ def _cauchy(miss: float, scatter: float) -> float:
 
 
 def _era(question: CrashQuery, row: Candidate, filed: float | None) -> Evidence:
-    """With no version to go by, newer is likelier, unless the file's name shows an old compiler."""
-    if filed is None:
+    """With no version to go by, a maintained one, unless the file's name shows an old compiler."""
+    if filed is None or question.present is None:
         return Evidence(0)
-    file = question.crash.file or ""
-    newest = RENAMING_YEAR if file.endswith(".c") else RENAMING_YEAR + 2
-    age = 0.0 if row.is_open else max(newest - filed, 0)
-    return Evidence(max(-(0.5 if file.endswith(".cc") else 0.15) * age, -4.0))
+    open_in = (year_of(row.changed) if row.changed else filed) if row.is_open else None
+    if (question.crash.file or "").endswith(".c"):
+        return Evidence(weight_of_age(min(question.present, RENAMING_YEAR), filed, open_in) / 2)
+    return Evidence(weight_of_age(question.present, filed, open_in))
 
 
 def _timing(version: Version, row: Candidate, filed: float) -> Evidence:

@@ -6,13 +6,16 @@ from difflib import SequenceMatcher
 from math import log
 from typing import NamedTuple
 
-from bugarchive.fold.crashes import FILE_SITE, TEXT_SITE
+from bugarchive.fold.crashes import FILE_SITE, TEXT_SITE, function_at
 from bugarchive.gcc.crashes import CrashKind, architectures_in, file_stem, unqualified
+from bugarchive.gcc.crashes.context import BAD_INSN
 from bugarchive.matching.candidates import Candidate, renamed_sites
 from bugarchive.matching.crash_query import CrashQuery, Evidence
 
 
 class Detail(NamedTuple):
+    """A part of a crash that two reports may share, and what that is worth."""
+
     by_chance: float
     """How often two different bugs at one site share it, until the rivals say otherwise."""
     conflict: float
@@ -47,8 +50,9 @@ class Likeness:
     def __init__(self, question: CrashQuery, candidates: Sequence[Candidate]) -> None:
         self.question = question
         self.crash = question.crash
+        self.function = function_at(self.crash.site)
         self.callers = self._callers(self.crash.frames)
-        self.renamed = renamed_sites(self.crash.site or "")
+        self.renamed = renamed_sites(self.function)
         self.details = {name: value for name in DETAILS if (value := getattr(self.crash, name))}
         rivals = list({row.key: row for row in candidates if row.site == self.crash.site}.values())
         self.values = {name: Counter(getattr(row, name) for row in rivals) for name in self.details}
@@ -64,15 +68,23 @@ class Likeness:
         yield from self._setting(row)
 
     def _place(self, row: Candidate) -> Evidence:
-        site = self.crash.site
-        if site is None:
+        site = self.function
+        if not site:
             return Evidence(0)
-        if row.site == site:
+        if row.site == self.crash.site:
             files = {file_stem(self.crash.file), file_stem(row.file)} - {None}
             if len(files) == 2:
                 return Evidence(-1.5, f"crashes in {site} too, but in {row.file}")
             is_function = not site.startswith((FILE_SITE, TEXT_SITE))
             return Evidence(0, f"crashes in {site} too" if is_function else "")
+        if function_at(row.site) != site:
+            return self._place_nearby(row)
+        if site in (row.site, self.crash.site):
+            return Evidence(-1.0, f"crashes in one of the functions named {site}")
+        return Evidence(-4.0)
+
+    def _place_nearby(self, row: Candidate) -> Evidence:
+        site = self.function
         if row.frames and unqualified(row.frames[0]) == site and row.kind == CrashKind.OTHER:
             # Where a checking build explains the failure, a release build may only assert.
             return Evidence(0, f"crashes in {site} too, saying “{row.message[:80]}”")
@@ -106,7 +118,9 @@ class Likeness:
                 yield self._same_wording(row, weight)
             else:
                 reason = detail.words.format(row=row)
-                yield Evidence(weight, reason, detail.singles_out and weight >= TELLING)
+                # "unable to coalesce ssa_names" is said before every crash of its site.
+                is_news = name != "error_wording" or not BAD_INSN.match(self.crash.error or "")
+                yield Evidence(weight, reason, detail.singles_out and is_news and weight >= TELLING)
         # An assertion that fails is another way to die than a segfault or a tree check.
         is_told = row.comment or row.wording or row.line
         if is_told and (row.wording is None) != (self.crash.wording is None):
@@ -165,9 +179,8 @@ class Likeness:
 
     def _callers(self, frames: Sequence[str]) -> list[str]:
         names = (unqualified(name) for name in frames)
-        return list(dict.fromkeys(name for name in names if name != self.crash.site))[
-            :FRAMES_COMPARED
-        ]
+        others = dict.fromkeys(name for name in names if name != self.function)
+        return list(others)[:FRAMES_COMPARED]
 
 
 def _rarity(sharing: int, known: int, by_chance: float) -> float:

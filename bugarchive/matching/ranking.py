@@ -17,10 +17,14 @@ LEAST_SCORE_ELSEWHERE = -3.0
 # The user's bug may be one that the archive lacks. Such bugs are likelier at a busy site.
 UNSEEN_BUGS = 0.35
 UNSEEN_AT_CHECKPOINT = 3.0
+# Many different constructs of C++ end in one assertion of its front end.
+UNSEEN_IN_CXX = 1.5
 
 
 @dataclass(frozen=True, slots=True)
 class Scored:
+    """One bug's likest crash, with the evidence for it."""
+
     row: Candidate
     score: float
     likeness: tuple[Evidence, ...]
@@ -52,6 +56,10 @@ class Ranked:
     def is_singled_out(self) -> bool:
         return any(each.singles_out for each in self.best.likeness + self.best.lifetime)
 
+    @property
+    def shares_detail(self) -> bool:
+        return any(each.singles_out for each in self.best.likeness)
+
     def _in_words(self, evidence: tuple[Evidence, ...]) -> tuple[str, ...]:
         reasons = [each.reason for each in evidence if each.reason]
         if self.best.row.key != self.bug.key:
@@ -68,6 +76,7 @@ def rank(question: CrashQuery, limit: int, without: frozenset[int] = frozenset()
     odds = {key: exp(group[0].score + log(len(group)) / 2) for key, group in groups.items()}
     unseen = UNSEEN_BUGS * sqrt(max(at_site, 1))
     unseen *= UNSEEN_AT_CHECKPOINT if question.is_checkpoint else 1
+    unseen *= UNSEEN_IN_CXX if (question.crash.file or "").startswith("cp/") else 1
     total = unseen + sum(odds.values()) + sum(exp(each.score) for each in scored[BUGS_FOLDED:])
     best = sorted(odds, key=lambda key: (-odds[key], -key))[:limit]
     copies = {key: [each.row.key for each in groups[key] if each.row.key != key] for key in best}

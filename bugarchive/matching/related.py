@@ -4,7 +4,7 @@ from dataclasses import dataclass, fields
 
 from bugarchive.archive.models import Bug, Crash
 from bugarchive.archive.queries.duplicates import chains_from, duplicates_of
-from bugarchive.fold.crashes import CrashFact
+from bugarchive.fold.crashes import CrashFact, function_at
 from bugarchive.gcc import crashes as logs
 from bugarchive.gcc.versions import Version, read_version, trunk_in
 from bugarchive.gcc.years import year_filed
@@ -18,6 +18,8 @@ LEAST_SCORE = -2.0
 
 @dataclass(frozen=True, slots=True)
 class SameCrash:
+    """Another bug with a like crash, and what the two share."""
+
     bug: Bug
     reason: str
 
@@ -43,7 +45,7 @@ def same_crash_bugs(bug: Bug, limit: int = 5) -> list[SameCrash]:
 
 def _question_of(row: Crash, bug: Bug) -> CrashQuery:
     fact = CrashFact(**{each.name: getattr(row, each.name) for each in fields(CrashFact)})
-    crash = logs.Crash(row.message, row.function or row.site, row.file)
+    crash = logs.Crash(row.message, row.function or function_at(row.site), row.file)
     targets = logs.architectures_in(bug.target)
     return CrashQuery(fact, logs.is_checkpoint(crash), _version_of(row, bug), targets)
 
@@ -58,4 +60,4 @@ def _shares_detail(ranked: Ranked, crash: CrashFact) -> bool:
         and not crash.insn
         and ranked.best.row.error_wording == crash.error_wording
     )
-    return bool(same_error) or any(each.singles_out for each in ranked.best.likeness)
+    return bool(same_error) or ranked.shares_detail

@@ -37,6 +37,8 @@ class Result:
     answer: Answer
     """What follows for the user's compiler if, and only if, the crash is this bug."""
     workarounds: tuple[Workaround, ...] = ()
+    shares_detail: bool = False
+    """Whether that is a rare part of the crash itself, and not only the bug's years."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +52,7 @@ class Suspect:
     is_singled_out: bool
     duplicates: tuple[Bug, ...]
     missing_original: int | None
+    shares_detail: bool = False
 
 
 def answered(suspects: Sequence[Suspect], version: Version | None) -> list[Result]:
@@ -76,6 +79,7 @@ def answered(suspects: Sequence[Suspect], version: Version | None) -> list[Resul
                 branches=tuple(fixes),
                 answer=answer,
                 workarounds=tuple(workarounds[:MOST_WORKAROUNDS]),
+                shares_detail=each.shares_detail,
             )
         )
     return results
@@ -112,6 +116,7 @@ def _suspect(ranked: Ranked) -> Suspect:
         is_singled_out=ranked.is_singled_out,
         duplicates=ranked.duplicates,
         missing_original=ranked.missing_original,
+        shares_detail=ranked.shares_detail,
     )
 
 

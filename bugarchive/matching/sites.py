@@ -6,12 +6,14 @@ from django.db.models import Count, Max, Q, QuerySet
 
 from bugarchive.archive.models import Bug, Crash
 from bugarchive.archive.queries.caching import until_archive_changes
-from bugarchive.fold.crashes import FILE_SITE, TEXT_SITE
+from bugarchive.fold.crashes import FILE_SITE, OWNER_MARK, TEXT_SITE
 from bugarchive.gcc.crashes import general_message
 
 
 @dataclass(frozen=True, slots=True)
 class CrashSite:
+    """A function or a message of GCC, with how many bugs crash there."""
+
     key: str
     """Its bugs are at /crashes?site=KEY, and the open ones at /crashes?site=KEY&open=1."""
     label: str
@@ -68,4 +70,6 @@ def _site(example: Crash, open_bugs: int, all_bugs: int) -> CrashSite:
         return CrashSite(key, general_message(example.message), None, open_bugs, all_bugs)
     if key.startswith(FILE_SITE):
         return CrashSite(key, example.file or key, None, open_bugs, all_bugs)
-    return CrashSite(key, key, example.file, open_bugs, all_bugs)
+    function, _, owner = key.partition(OWNER_MARK)
+    label = f"{function} ({owner})" if owner else function
+    return CrashSite(key, label, example.file, open_bugs, all_bugs)

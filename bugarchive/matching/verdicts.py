@@ -4,15 +4,19 @@ import re
 from enum import StrEnum
 
 from bugarchive.gcc.crashes import Cause, Crash, CrashKind
+from bugarchive.matching.present import ASSUMES_MAINTAINED
 
 
 class Verdict(StrEnum):
+    """How far the archive explains a crash."""
+
     MATCHES = "matches"
     SAME_PLACE = "same-place"
     NO_MATCH = "no-match"
     TOO_LITTLE_EVIDENCE = "too-little-evidence"
     NOT_A_COMPILER_BUG = "not-a-compiler-bug"
     NO_CRASH_FOUND = "no-crash-found"
+    NO_MAIL = "no-mail"
 
 
 HEADLINES = {
@@ -22,14 +26,15 @@ HEADLINES = {
     Verdict.TOO_LITTLE_EVIDENCE: "The log says too little to tell which bug this is",
     Verdict.NOT_A_COMPILER_BUG: "This is probably not a bug in GCC",
     Verdict.NO_CRASH_FOUND: "No compiler crash was found in this text",
+    Verdict.NO_MAIL: "This archive has no mail on any bug yet, so nothing could be looked up",
 }
 CAUSES = {
     Cause.KILLED: (
-        "Something outside stopped the compiler, most often the kernel because memory ran out "
+        "Something outside stopped the build, most often the kernel because memory ran out "
         "(dmesg will say so). Run fewer jobs at once, or add memory or swap."
     ),
     Cause.OUT_OF_MEMORY: (
-        "The compiler ran out of memory. Run fewer jobs at once, raise “ulimit -v”, or use a "
+        "The build ran out of memory. Run fewer jobs at once, raise “ulimit -v”, or use a "
         "64-bit compiler. If a small file needs gigabytes, report it as a memory-hog."
     ),
     Cause.RESOURCE_LIMIT: "The compiler reached a limit on CPU time or file size: see “ulimit -a”.",
@@ -46,6 +51,7 @@ CAUSES = {
         "and static library with one compiler."
     ),
     Cause.OTHER_PROGRAM: "The assembler or the linker crashed. They are part of GNU Binutils.",
+    Cause.OTHER_COMPILER: "Clang or another program of LLVM crashed. Report it to that project.",
     Cause.PLUGIN: (
         "A plugin was loaded into the compiler. Try without it: if the crash goes away, tell the "
         "plugin's authors; if it stays, match the new log."
@@ -75,13 +81,33 @@ WHAT_TO_PASTE = (
     "Paste the compiler's output with its “internal compiler error” line, the lines above it and "
     "any backtrace below it. GCC writes these to standard error, so capture them with 2>&1."
 )
-ASK_FOR_VERSION = "Give your GCC version: it tells most bugs at one place apart."
+ASSUMES_OLD = (
+    "No version of GCC was given or found in the log. The crash names a .c file, so a release "
+    "before GCC 12 is assumed. Give yours: it tells like bugs apart, and whether you have the fix."
+)
+IS_CUT = (
+    "The text lacks GCC's own “internal compiler error” line with its file and line, so no bug "
+    "can be singled out. Paste the whole report, from “In function” to “Please submit”."
+)
+HOW_TO_FILL = "Add mail with “bugarchive ingest” or “bugarchive sync”, or ask a site with --server."
 SYSTEM_HEADER = re.compile(r"[/\\]include[/\\]")
 
 
-def advice_for(verdict: Verdict, crash: Crash, *, has_version: bool) -> tuple[str, ...]:
+def advice_for(
+    verdict: Verdict, crash: Crash, *, has_version: bool, is_cut: bool
+) -> tuple[str, ...]:
     cause = (CAUSES[crash.cause],) if crash.cause else ()
+    is_old = (crash.file or "").endswith(".c")
+    assumed = () if has_version else (ASSUMES_OLD if is_old else ASSUMES_MAINTAINED,)
     match verdict:
+        case Verdict.NO_MAIL:
+            return (HOW_TO_FILL,)
+        case Verdict.MATCHES:
+            return (*assumed, *cause)
+        case Verdict.SAME_PLACE if is_cut:
+            return (IS_CUT, *assumed)
+        case Verdict.TOO_LITTLE_EVIDENCE if is_cut:
+            return (IS_CUT,)
         case Verdict.TOO_LITTLE_EVIDENCE if crash.kind is CrashKind.HIDDEN:
             return (HIDDEN,)
         case Verdict.TOO_LITTLE_EVIDENCE:
@@ -89,7 +115,7 @@ def advice_for(verdict: Verdict, crash: Crash, *, has_version: bool) -> tuple[st
         case Verdict.NO_MATCH:
             return (HOW_TO_REPORT,)
         case Verdict.SAME_PLACE:
-            return (HOW_TO_TELL,) if has_version else (ASK_FOR_VERSION, HOW_TO_TELL)
+            return (*assumed, HOW_TO_TELL)
     return cause
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from bugarchive.errors import UserError
-from bugarchive.matching import Standing, log_text, match_log
+from bugarchive.matching import Standing, log_text, match_log, top_crash_sites
 from bugarchive.search.jumps import is_crash_line
 from tests.gcc.crashes.samples import load
 from tests.matching.bugs import FRAMES, backported, crashing, ice, numbers
@@ -116,3 +116,42 @@ def test_a_compressed_log_is_named_as_such():
 )
 def test_what_the_search_box_hands_over(typed, is_crash):
     assert is_crash_line(typed) is is_crash
+
+
+def test_an_empty_archive_says_that_it_has_no_mail(archive):
+    match = match_log(ice() + "b.c:1:1: error: conflicting types for 'f'\n")
+    assert (match.verdict, match.failures[0].verdict) == ("no-mail", "no-mail")
+    assert "bugarchive ingest" in match.advice[0]
+
+
+def test_a_paste_without_its_ice_line_is_no_match(archive):
+    archive.add(backported())
+    match = match_log(ice(frames=FRAMES).partition("\n")[2], gcc="13.2")
+    assert (match.verdict, numbers(match)) == ("same-place", [100])
+    assert "Paste the whole report" in match.advice[0]
+
+
+def test_the_years_alone_single_out_no_bug_that_has_a_rival(archive):
+    archive.add(crashing(1, version="13.2.0", known_to_fail="13.2.0"))
+    assert match_log(ice(), gcc="13.2").verdict == "matches"
+    archive.add(crashing(2, filed="2024-02-01 09:00"))
+    match = match_log(ice(), gcc="13.2")
+    assert (match.verdict, match.results[0].likelihood > 0.75) == ("same-place", True)
+
+
+def test_with_no_version_a_maintained_release_is_assumed(archive):
+    old = crashing(1, filed="2009-03-01 09:00", status="NEW")
+    archive.add(old, crashing(2, ice("in frob_tree, at cp/pt.cc:1290")))
+    match = match_log(ice())
+    assert numbers(match) == [2, 1]
+    assert "maintained release is assumed" in match.advice[0]
+
+
+def test_functions_of_one_name_are_different_sites(archive):
+    in_vrp, in_expand = (ice(f"in execute, at {name}.cc:90") for name in ("tree-vrp", "cfgexpand"))
+    prose = "internal compiler error: this is what I get from my build\n"
+    archive.add(crashing(1, in_vrp), crashing(2, in_expand), crashing(3, prose))
+    labels = [site.label for site in top_crash_sites(9)]
+    assert labels == ["execute (cfgexpand)", "execute (tree-vrp)"]
+    assert numbers(match_log(in_vrp)) == [1]
+    assert sorted(numbers(match_log("internal compiler error: in execute, at"))) == [1, 2]

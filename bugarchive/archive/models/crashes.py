@@ -24,7 +24,8 @@ class Crash(BugPart):
 
     # The rest is for matching.
     kind = models.TextField()
-    # A function of GCC; failing that, "file:" and a source file, or "text:" and the wording.
+    # A function of GCC, with "@" and its file or class if many have its name; failing that,
+    # "file:" and a source file, or "text:" and the wording.
     site = models.TextField(null=True)
     caller = models.TextField(null=True)
     # The message and the error, less their variable parts.

@@ -14,6 +14,23 @@ NARROWEST_TERMINAL = 40
 GCC_FRAME = re.compile(r"\s*0x[0-9a-f]{4,16}(?:\s+(?P<call>[A-Za-z_?(~].*)|\s*)$")
 # #1  0x00000000009fc620 in tsubst_copy (t=0x7ffff6c3) at ../../gcc/cp/pt.cc:16715
 GDB_FRAME = re.compile(r"\s*#\d{1,6}\s+(?:0x[0-9a-f]{4,16} in\s*)?(?P<call>[A-Za-z_?(~].*)")
+# lldb, a crash report of macOS, and Valgrind:
+#   * frame #0: 0x00000001001c2a10 cc1plus`tsubst(tree_node*) + 80
+#   3   cc1plus    0x00000001001c2a10 tsubst(tree_node*) + 80
+#   ==71==    by 0x9FC620: tsubst(tree_node*) (pt.cc:16715)
+TOOLS_FRAME = re.compile(
+    r"""[\s*]* (?: frame[ ]\#\d{1,6}:[ ] (?:0x[0-9a-f]+[ ])? [^\s`]{1,80} `
+                 | \d{1,3} [ ]+ \S{1,80} \s+ 0x[0-9a-f]{8,16} [ ]
+                 | ==\d+==[ ]+ (?:at|by) [ ]0x[0-9A-F]+:[ ] )
+        (?: .*\[inlined\][ ] )? (?:::)? (?P<call> [A-Za-z_?(~] .*? )
+        (?: [ ]\+[ ]\d+.* | [ ]at[ ].* )? $""",
+    re.VERBOSE,
+)
+# Where the C library's functions are: its sources, or the shared object.
+IN_C_LIBRARY = re.compile(
+    r"\bsysdeps/|\bnptl/|/glibc-|\./(?:stdlib|malloc|libio|string|stdio-common|csu)/"
+    r"|\blibc[.-](?:so|\d)|\blibsystem_|\b(?:lib)?dyld\b|ld-musl"
+)
 FRAME_POSITION = re.compile(r"\s*(?:\?\?\?|\S{1,400}\.\w{1,3}):\d{1,6}\s*$")
 BARE_CALL = re.compile(r"\s*[A-Za-z_][\w:~<>, *&]{0,200}(?:\(.*)?$")
 CALL_WITH_ARGUMENTS = re.compile(r"(?:\w{1,40}[*&]{0,2} ){0,3}(?:\(anon|\w{1,99}(?:\(|<|::))")
@@ -37,7 +54,7 @@ def read_frames(lines: list[str]) -> list[str]:
         gap = 0 if call is not None else gap + 1
         if gap > LONGEST_GAP or (names and line.lstrip().startswith(("Please submit", "#0 "))):
             break
-        if call and (name := function_name(call)):
+        if call and (name := function_name(call)) and not _is_c_librarys(lines[index : index + 2]):
             names.append(name)
     return names
 
@@ -80,12 +97,18 @@ def _call_on(line: str, following: list[str]) -> str | None:
         # A dump of a tree has addresses before words too: "0x7ffff6c3 type <integer_type".
         is_name = "_" in call.partition(" ")[0] or CALL_WITH_ARGUMENTS.match(call)
         return call if is_name or _has_position(call, following) else ""
-    if found := GDB_FRAME.match(line):
+    if found := GDB_FRAME.match(line) or TOOLS_FRAME.match(line):
         return found["call"]
     # People remove the addresses, which leaves a call above its position.
     if FRAME_POSITION.match(next_line) and BARE_CALL.match(line) and _is_whole_call(line):
         return line
     return None
+
+
+def _is_c_librarys(frame: list[str]) -> bool:
+    """`frame` is its line and the next, which may hold its position."""
+    lines = [frame[0], *filter(FRAME_POSITION.match, frame[1:])]
+    return any(IN_C_LIBRARY.search(line[:600]) for line in lines)
 
 
 def _has_position(call: str, following: list[str]) -> bool:

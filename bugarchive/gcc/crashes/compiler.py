@@ -1,34 +1,79 @@
 """Which GCC wrote a log: its version and target, where the log lets them slip."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import islice
 
-VERSION = r"(\d{1,2}\.\d{1,2}(?:\.\d{1,2})?)"
+VERSION = r"(?P<version>\d{1,2}\.\d{1,2}(?:\.\d{1,2})?)"
+SERIES = r"(?P<version>\d{1,2}(?:\.\d)?)"
+VENDOR = r"\([^\n()]{1,80}(?:\([^\n()]{1,40}\)[^\n()]{0,40})?\)"
+# 13.2.1 20230801 (Red Hat 13.2.1-4)        13.2.1 20240206 [revision 67ac78caf3]
+DATED = rf"{VERSION}(?:-\w{{1,10}})?(?: \d{{8}})?(?: {VENDOR}| \[[^\n\]]{{1,80}}\]){{0,3}}"
+# 14.2.0-8        13.2.1_p20240210        13.2.1+git7813-1.1
+PACKAGED = rf"(?P<banner>{VERSION}(?:[-_+~][\w.+~-]{{1,40}})?)"
+# The names under which a driver prints its --version. Binutils and Clang print theirs alike.
+DRIVERS = ("gcc", r"g\+\+", r"c\+\+", "cc", "gfortran", "Fortran")
+DRIVER_SUFFIX = r"(?:-[\w.]{1,10})?(?:\.exe)?"
 TRIPLE = r"([a-z]\w{1,15}(?:-[a-z][\w.]{0,20}){1,3})"
 # Most trusted first. Each begins with plain text, which keeps the search of a long log quick.
 VERSION_SIGNS = tuple(
     re.compile(pattern)
     for pattern in (
-        rf"GNAT BUG DETECTED=*\+\s[^\n]{{0,60}}?\| {VERSION}",
-        rf"gcc version {VERSION}",
-        rf"GNU (?:C|Fortran)[+\d]{{0,4}} \([^\n]{{1,80}}?\) version {VERSION}",
-        rf"compiler identification is GNU {VERSION}",
-        rf"\(GCC\) {VERSION}",
-        rf"gcc \([^\n()]{{1,60}}\) {VERSION}",
-        rf"g\+\+ \([^\n()]{{1,60}}\) {VERSION}",
-        rf"/gcc/[\w.-]{{3,40}}/{VERSION}/",
-        rf"/include/c\+\+/{VERSION}/",
-        r"/usr/share/doc/gcc-(\d{1,2}(?:\.\d)?)/README",
-        r"/gcc/[\w.-]{3,40}/(\d{1,2})/",
-        r"/include/c\+\+/(\d{1,2})/",
+        rf"GNAT BUG DETECTED=*\+\s[^\n]{{0,60}}?\| (?P<banner>{VERSION}(?: \d{{8}})?)",
+        rf"gcc[ -][Vv]ersion {DATED}(?<!compatibility\))(?![\d.]| \(?[Cc]ompatib| \w+ \w*compat)",
+        rf"GNU (?:C|Fortran)[+\d]{{0,4}} {VENDOR} version {VERSION}(?: \d{{8}})?",
+        *(rf"{name}{DRIVER_SUFFIX} (?P<banner>{VENDOR} {DATED})" for name in DRIVERS),
+        rf"\(GCC\) {DATED}",
+        rf"GCC: {VENDOR} {DATED}",
+        rf"compiler identification is GNU (?P<banner>{VERSION})",
+        rf"for the host machine: [^\n(]{{1,200}}\(gcc (?P<banner>{VERSION})",
+        rf"/gcc/(?:[\w.-]{{3,40}}/)?(?P<banner>{VERSION})(?:_\d)?/",
+        rf"/include/c\+\+/(?P<banner>{VERSION})/",
+    )
+)
+# What a package manager installed. A build root may hold several, and then this tells nothing.
+PACKAGE_SIGNS = tuple(
+    re.compile(pattern)
+    for pattern in (
+        # gcc-14_14.2.0-8     Setting up gcc-14 (14.2.0-8)     gcc13-13.2.1+git7813     gcc@12.3.0
+        # gcc-c++-13.2.1-4.fc39     gcc  x86_64  14.2.1-3.fc41     sys-devel/gcc-13.2.1_p20240210
+        r"gcc(?<!libgcc)(?:-c\+\+|-gfortran|-?\d{1,2})?(?:[_@-]=?| \(| +(?:[a-z]\w+ +)?(?=\S+-\d))"
+        rf"(?=\d+\.\d+\.\d){PACKAGED}",
+        rf"g\+\+(?:-\d{{1,2}})?(?:_| \(){PACKAGED}",
+        rf"sys-devel/gcc: +{PACKAGED}",
+    )
+)
+SERIES_SIGNS = tuple(
+    re.compile(pattern)
+    for pattern in (
+        rf"/usr/share/doc/gcc-{SERIES}/README",
+        rf"/gcc/[\w.-]{{3,40}}/{SERIES}/",
+        rf"/include/(?:c\+\+/|g\+\+-v){SERIES}/",
+        rf"/gcc-(?:bin/|toolset-){SERIES}/",
+        *(rf"{name}-{SERIES}(?=: | +-)" for name in ("gcc", r"g\+\+", "gfortran")),
     )
 )
 TARGET_SIGNS = tuple(
     re.compile(pattern)
     for pattern in (
-        rf"Target: {TRIPLE}",
+        rf"Target: (?:{TRIPLE}|(avr|msp430|mingw32)\b)",
         rf"GNAT BUG DETECTED=*\+\s[^\n]{{0,120}}?\({TRIPLE}\)",
-        rf"/gcc/{TRIPLE}/\d",
+        rf"/gcc(?:-cross)?/(?:{TRIPLE}|(avr|msp430|mingw32))/\d",
+    )
+)
+# xtensa-esp32-elf-gcc -Os        avr-g++: error
+CROSS_DRIVER = re.compile(r"-(?:gcc|g\+\+|c\+\+|gfortran)(?:-[\d.]+)?(?:\.exe)?[ :]")
+DRIVERS_PREFIX = re.compile(r"(?<![\w.-])[a-z]\w{1,15}(?:-[a-z][\w.]{0,20}){0,3}$")
+SYSTEM = re.compile(r"-(?:elf|linux|none|eabi|rtems|w64)")
+MOST_DRIVERS_TRIED = 20
+# What Meson, sbuild, configure and rpmbuild say that they build for.
+BUILD_SIGNS = tuple(
+    re.compile(pattern)
+    for pattern in (
+        r"Host machine cpu family: (\w{2,20})",
+        r"Host Architecture: (\w{2,20})",
+        rf"checking host system type\.\.\. {TRIPLE}",
+        r"Building for target (?!noarch)(\w{2,20})",
     )
 )
 # The names of one architecture in triples, in Bugzilla's Target field and under gcc/config/.
@@ -56,12 +101,66 @@ ARCHITECTURE = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class Compiler:
+    """The GCC that a log names. `banner` is `version` with its date and vendor, as printed."""
+
     version: str | None = None
     target: str | None = None
+    banner: str | None = field(default=None, compare=False)
+
+
+class CompilerReader:
+    """Reads a log in pieces, and keeps the most trusted sign of the version and of the target."""
+
+    def __init__(self) -> None:
+        self._stated, self._series = _FirstSign(VERSION_SIGNS), _FirstSign(SERIES_SIGNS)
+        self._target, self._build = _FirstSign(TARGET_SIGNS), _FirstSign(BUILD_SIGNS)
+        self._packages: dict[str, str] = {}
+        self._driver: str | None = None
+
+    def feed(self, text: str) -> None:
+        self._stated.feed(text)
+        if not self._stated.found:
+            self._series.feed(text)
+            for found in (each for sign in PACKAGE_SIGNS for each in sign.finditer(text)):
+                if len(self._packages) < MOST_DRIVERS_TRIED:
+                    self._packages.setdefault(found["version"], found["banner"])
+        self._target.feed(text)
+        if not (self._target.found or self._driver):
+            self._driver = _cross_driver(text)
+            self._build.feed(text)
+
+    def compiler(self) -> Compiler:
+        version, banner = self._version()
+        return Compiler(version, self._target.text or self._driver or self._build.text, banner)
+
+    def _version(self) -> tuple[str | None, str | None]:
+        if stated := self._stated.found:
+            return stated["version"], stated.get("banner") or stated["whole"]
+        series = self._series.found.get("version")
+        fitting = [each for each in self._packages if not series or each.startswith(f"{series}.")]
+        return (fitting[0], self._packages[fitting[0]]) if len(fitting) == 1 else (series, series)
+
+
+class _FirstSign:
+    """The first find of the most trusted of some signs, in a text that comes in pieces."""
+
+    def __init__(self, signs: tuple[re.Pattern[str], ...]) -> None:
+        self._better = signs
+        self.found: dict[str, str] = {}
+        self.text: str | None = None
+
+    def feed(self, text: str) -> None:
+        for rank, sign in enumerate(self._better):
+            if found := sign.search(text):
+                self.found = {"whole": found[0], **found.groupdict()}
+                self.text, self._better = found[found.lastindex or 0], self._better[:rank]
+                return
 
 
 def compiler_in(text: str) -> Compiler:
-    return Compiler(_first(VERSION_SIGNS, text), _first(TARGET_SIGNS, text))
+    reader = CompilerReader()
+    reader.feed(text)
+    return reader.compiler()
 
 
 def architectures_in(targets: str | None) -> frozenset[str]:
@@ -69,5 +168,9 @@ def architectures_in(targets: str | None) -> frozenset[str]:
     return frozenset(found.lastgroup or "" for found in ARCHITECTURE.finditer(targets or ""))
 
 
-def _first(signs: tuple[re.Pattern[str], ...], text: str) -> str | None:
-    return next((found[1] for sign in signs if (found := sign.search(text))), None)
+def _cross_driver(text: str) -> str | None:
+    for driver in islice(CROSS_DRIVER.finditer(text), MOST_DRIVERS_TRIED):
+        prefix = DRIVERS_PREFIX.search(text[max(driver.start() - 100, 0) : driver.start()])
+        if prefix and (ARCHITECTURE.match(prefix[0]) or SYSTEM.search(prefix[0])):
+            return prefix[0]
+    return None

@@ -5,13 +5,15 @@ from enum import StrEnum
 
 
 class CrashKind(StrEnum):
+    """How the compiler died."""
+
     ASSERTION = "assertion"  # in FUNC, at FILE:LINE
     CHECK = "check"  # tree check: expected ..., have ... in FUNC, at FILE:LINE
     VERIFIER = "verifier"  # verify_gimple failed
     SIGNAL = "signal"  # Segmentation fault
     OTHER = "other"  # Any other text.
     HIDDEN = "hidden"  # confused by earlier errors, bailing out
-    ENVIRONMENT = "environment"  # Killed, out of memory: the compiler was stopped from outside.
+    ENVIRONMENT = "environment"  # Killed, out of memory, or the crash of another program.
 
 
 class Cause(StrEnum):
@@ -24,11 +26,14 @@ class Cause(StrEnum):
     WRONG_CPU = "wrong-cpu"
     LTO_MISMATCH = "lto-mismatch"
     OTHER_PROGRAM = "other-program"
+    OTHER_COMPILER = "other-compiler"
     PLUGIN = "plugin"
 
 
 @dataclass(frozen=True, slots=True)
 class Crash:
+    """One internal compiler error, or another death of a build."""
+
     message: str
     """What follows "internal compiler error:", in English where GCC's wording is known."""
     function: str | None = None

@@ -47,12 +47,17 @@ OTHER_JOB = re.compile(
 )
 # In a paste that lost its line breaks, these began a line.
 LOST_BREAK = re.compile(r"(?=0x[0-9a-f]{5,16} [A-Za-z_?(])|(?=Please submit a)")
+# Emphasis of Markdown or HTML. "char**" and GCC 3's `name' have none.
+HAS_MARKUP = re.compile(r"\*\*\w|`[^`']+`|\\_|</?(?:b|strong|code|em)>")
+MARKUP = re.compile(r"\*\*+|`|\\(?=_)|</?(?:b|strong|code|em)>")
 LINE_BREAK = re.compile(r"\r{0,2}\n|\r")
 DIGITS_AS_ZERO = str.maketrans("123456789", "0" * 9)
 
 
 @dataclass(frozen=True, slots=True)
 class LogExcerpt:
+    """The lines around one mark."""
+
     before: list[str]
     lead: str
     """What stands before the mark on its line: "src/mesh.cpp:824:46: "."""
@@ -73,6 +78,10 @@ def excerpt_around(text: str, mark: CrashMark, start: int, end: int) -> LogExcer
     below = plain_lines("\n".join(tail.split("\n", LINES_EACH_WAY)[:LINES_EACH_WAY]))
     own_line = (above[-1] + text[mark.start : mark.end] + below[0]).rpartition("\n")[2]
     is_cut = _is_cut(own_line, above[-4:-1] + below[1:5])
+    if HAS_MARKUP.search(own_line[-LONGEST_LEAD:]):
+        above[-1], below[0] = MARKUP.sub("", above[-1]), MARKUP.sub("", below[0])
+    if above[-1].endswith(("*", "_")):
+        above[-1], below[0] = above[-1].rstrip("*_"), below[0].lstrip("*_")
     *before, lead = map(strip_prefix, above[-LINES_EACH_WAY:])
     after = [strip_prefix(line) for line in below[1:LINES_EACH_WAY]]
     if prefix := _shared_prefix(lead, [*after[:2], *before[-1:]]):

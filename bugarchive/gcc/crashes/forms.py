@@ -24,9 +24,24 @@ DIAGNOSTIC_LEAD = re.compile(
     r"(?:[:：]\d{1,7}|(?:^|[\s/\\])(?![A-Z])[\w.+-]{0,60}(?:\d|cc|\+\+|plus|fortran|exe|bin))[:：]\s*$"
 )
 OTHER_COMPILER = re.compile(r"rustc|\.rs:\d|^Unhandled exception")
+# Binutils and gdb word their own assertions much as GCC does. These are their source folders.
+OTHER_SOURCES = re.compile(r"(?:^|/)(?:gold|gas|bfd|ld|opcodes|binutils|gdb|gdbsupport)/")
+# What stands before the phrase when another program says it: Intel's "a.f90(212): error #5633:",
+# MSVC's "fatal error C1001:", rustc's bare "error:", a linker's name, an assembler's input.
+OTHERS_LEAD = re.compile(
+    r"""(?: error[ ](?:\#\d+|C\d{4}) | catastrophic[ ]error | \.\w+\(\d+\)(?::[ ]error)?
+          | \b(?:ld(?:\.\w+)?|gold|mold|nvcc|ptxas|cicc|ic[cx]|icp[cx]|ifort|ifx) (?::[ ]error)?
+          | (?:\.[sS]|input\}) (?::\d+)? ) : \s* $""",
+    re.VERBOSE,
+)
+OTHERS_FOOTER = re.compile(
+    r"go\.dev/issue|golang\.org/issue|including a short program|goroutine \d|thread 'rustc'"
+    r"|rust-lang/rust|compilation aborted for|llvm-project/issues"
+)
 BINUTILS = re.compile(r"program (?:\S{0,80}[/-])?(?:as|ld|collect2)(?:\.exe)?(?:\)|\s|$)")
 DEBUGGER_SIGNALS = {
     "SEGV": "Segmentation fault",
+    "stop reason = EXC_BAD_ACCESS": "Segmentation fault",
     "ABRT": "Aborted",
     "BUS": "Bus error",
     "FPE": "Floating point exception",
@@ -35,6 +50,7 @@ DEBUGGER_SIGNALS = {
 # A debugger shows any program's crash alike; these are found only in the compiler's.
 INSIDE_GCC = re.compile(
     r"toplev|execute_one_pass|compile_file|/gcc/(?:cp/|c/|fortran/|tree|gimple|config/)"
+    r"|\b(?:cc1|cc1plus|f951|lto1)`"
 )
 
 
@@ -92,9 +108,20 @@ def _ice(excerpt: LogExcerpt, spelled: str, language: Language) -> Crash | None:
     begins_line = excerpt.lead.strip(" \t`*")[-1:] in ("", "(", ":", "^", "1")
     if not crash and (located or (has_colon and begins_line and "Compiler E" not in spelled)):
         crash = _free_text(excerpt, spelled, language)
-    if crash is None or OTHER_COMPILER.search(crash.message):
+    if crash is None or _is_another_programs(crash, excerpt):
         return None
     return crash if located or crash.message != UNDESCRIBED else None
+
+
+def _is_another_programs(crash: Crash, excerpt: LogExcerpt) -> bool:
+    if OTHER_COMPILER.search(crash.message) or OTHER_SOURCES.search(crash.file or ""):
+        return True
+    below = " ".join([excerpt.rest[:300], *excerpt.after[:6]])
+    if "full bug report" in below:
+        return False
+    is_go = crash.kind is CrashKind.OTHER and ".go:" in excerpt.lead
+    others_footer = not crash.line and OTHERS_FOOTER.search(below)
+    return bool(is_go or others_footer or OTHERS_LEAD.search(excerpt.lead[-100:]))
 
 
 def _free_text(excerpt: LogExcerpt, spelled: str, language: Language) -> Crash | None:
@@ -119,9 +146,12 @@ def _driver_signal(excerpt: LogExcerpt, spelled: str, language: Language) -> Cra
     """ "g++: fatal error: Killed signal terminated program cc1plus", in any language."""
     lead = " ".join([*excerpt.before[-1:], excerpt.lead])
     sentence = " ".join(f"{lead}{spelled}{excerpt.rest[:200]}".split())
-    sentence = language.to_english(re.split("[:：] ?(?!\\d)", sentence)[-1])
+    sentence = language.to_english(re.split(r"[:：](?! ?\d) ?", sentence)[-1])
     name = SIGNAL.match(signal_in_english(sentence))
-    return signal_crash(name["name"]) if name and name["name"] else None
+    if name and name["name"]:
+        return signal_crash(name["name"])
+    # Whatever the signal is called, the driver says "fatal" only of one that came from outside.
+    return signal_crash("Killed") if spelled and "fatal error: " in excerpt.lead[-80:] else None
 
 
 def _cause(

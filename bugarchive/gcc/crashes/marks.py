@@ -20,6 +20,8 @@ ROOTS = ("ntern", "piler", "pila", "ignal", "progra", "memor", "rout", "error")
 
 
 class CrashForm(Enum):
+    """The ways in which a text can tell of a crash."""
+
     ICE = auto()
     ADA_BOX = auto()
     HIDDEN = auto()
@@ -32,6 +34,8 @@ class CrashForm(Enum):
 
 @dataclass(frozen=True, slots=True)
 class CrashMark:
+    """The place of a phrase that may report a crash."""
+
     start: int
     end: int
     form: CrashForm
@@ -110,7 +114,11 @@ def _english_signs() -> Iterator[Sign]:
         ("memory exhausted", "of memory alloc"),
         r"virtual memory exhausted|out of memory allocating \d",
     )
-    yield Sign(CrashForm.DEBUGGER, ("received signal SIG",), r"received signal SIG[A-Z]{3,4}")
+    yield Sign(
+        CrashForm.DEBUGGER,
+        ("received signal SIG", "stop reason = "),
+        r"(?:received|stop reason =) signal SIG[A-Z]{3,4}|stop reason = EXC_BAD_ACCESS",
+    )
     yield Sign(CrashForm.BACKTRACE, (" crash_signal",), r"0x[0-9a-f]{5,16} crash_signal")
 
 

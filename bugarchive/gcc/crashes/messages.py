@@ -33,12 +33,24 @@ FOREIGN_SITE = re.compile(
     rf"(?P<file>{SOURCE_FILE}):(?P<line>{LINE_NUMBER})",
     re.ASCII,
 )
+# Functions of GCC whose names have no underscore, and so look like words. No other has the name.
+ONE_WORD = (
+    r"(?:tsubst|unify|joust|grokdeclarator|grokfndecl|grokfield|grokparms|pushdecl|poplevel"
+    r"|pushtag|comptypes|build[1-5]|subst)"
+)
+# A site that somebody cut short or retyped: "in tsubst_copy", "in unify, at cp/pt.cc".
+PARTIAL_SITE = re.compile(
+    rf"""(?P<detail>.*?[ ])?? in[ ] [`'‘]?
+         (?P<function> (?=\S*(?:_|::)|{ONE_WORD}\b|\S+,[ ]at\b) {FUNCTION} ) (?:\(\))? ['’]?
+         (?: ,?[ ]at (?: [ ](?P<file>{SOURCE_FILE})\b .* | [ ]\S* )? | [ ,.…]* ) $""",
+    re.VERBOSE,
+)
 GCC_FOLDER = re.compile(r"^(?:.*/)?gcc/|^(?:\.{1,2}/)+")
 CHECK = re.compile(r"(?:tree|gimple|RTL|RTL flag|'?lang_\*'?) check:|vector VEC")
 VERIFIER = re.compile(r"[`'‘]?((?:\w{1,30}::)?verify\w{0,40})['’]? failed")
 SIGNAL = re.compile(
     r"""(?: program[ ]\S{1,40}[ ]got[ ]fatal[ ]signal[ ](?P<number>\d{1,2})
-      | (?P<name> segmentation[ ]?fault | aborted | abort[ ]trap | illegal[ ]instruction
+      | (?P<name> segmentation[ ]?fault | aborted | abort[ ]trap | abort$ | illegal[ ]instruction
           | bus[ ]error | floating[ -]point[ ]exception | arithmetic[ ]exception
           | trace/(?:breakpoint|BPT)[ ]trap | killed | terminated | interrupt\b | hangup
           | (?:CPU[ ]?time|file[ ]?size)[ ]limit[ ]exceeded ) )""",
@@ -47,6 +59,7 @@ SIGNAL = re.compile(
 SIGNAL_NUMBERS = {"4": "Illegal instruction", "6": "Aborted", "9": "Killed", "10": "Bus error"}
 SIGNAL_NUMBERS |= {"8": "Floating point exception", "11": "Segmentation fault"}
 SIGNAL_SPELLINGS = {
+    "Abort": "Aborted",
     "Abort trap": "Aborted",
     "Segmentationfault": "Segmentation fault",
     "Arithmetic exception": "Floating point exception",
@@ -83,7 +96,17 @@ def read_known_form(excerpt: LogExcerpt, language: Language) -> Crash | None:
         fits += map(FOREIGN_SITE.search, texts)
     # A wrap inside the function's name leaves a shorter name that fits as well.
     found = max(filter(None, fits), key=lambda f: len(f["function"]), default=None)
-    return found and site_crash(found["function"], found["file"], int(found["line"]))
+    if found:
+        return site_crash(found["function"], found["file"], int(found["line"]))
+    return _partial_site(next(filter(None, texts), ""))
+
+
+def _partial_site(text: str) -> Crash | None:
+    found = PARTIAL_SITE.match(text)
+    detail = (found["detail"] or "").strip() if found else ""
+    if not found or (detail and not CHECK.match(detail)):
+        return None
+    return site_crash(found["function"], found["file"], None, detail)
 
 
 def read_free_text(excerpt: LogExcerpt, language: Language) -> Crash:

@@ -4,7 +4,7 @@ import re
 
 from bugarchive.gcc.crashes.crash import Crash, CrashKind
 from bugarchive.gcc.crashes.forms import UNDESCRIBED
-from bugarchive.gcc.crashes.messages import KNOWN_TEXT
+from bugarchive.gcc.crashes.messages import KNOWN_TEXT, ONE_WORD
 
 LONGEST_KEY = 100
 QUOTED = re.compile(r"""[‘`'"„“«»].{0,300}?[’'"“”»«](?!\w)""")
@@ -13,6 +13,12 @@ VARIABLE = re.compile(r"\b0x[0-9a-f]+|\b\w*[._]\d+\b|\b\d+\b|(?<=(?:identical|di
 SITE_ENDING = re.compile(r"(?:^| )(?:in [^,]{1,200}, at \S+|in \S+|at \S+)$")
 NOT_A_LETTER = re.compile(r"[\W_]+")
 IDENTIFIER = re.compile(r"^[a-z]\w{0,40}_\w{1,60}(?=[ :(])|\bgfc_\w{1,60}", re.ASCII)
+# A method's name such as "execute" or "get", which dozens of GCC's classes have.
+SHARED_NAME = re.compile(rf"(?!{ONE_WORD}$)(?:~?[a-z]+|operator.*)")
+# In a mail the phrase is also followed by prose, a header or a prompt, none of which GCC prints.
+NO_MESSAGE = re.compile(
+    r"^in\b|^\W|^\S+$|[>$\\]|Date: |\.\w{1,3}:\d|\b(?:I|[Mm]y|[Ww]e|you|[Pp]lease|[Tt]hanks)\b"
+)
 # Code that many unrelated bugs die in, because it checks what other code has made.
 CHECKPOINT = re.compile(
     r"""verify_\w+ | \w+_verify_\w+ | extract_(?:constrain_)?insn\w* | reload_cse_simplify_operands
@@ -32,6 +38,20 @@ def place_of(crash: Crash) -> str | None:
     if crash.kind is CrashKind.OTHER and (named := IDENTIFIER.search(crash.message)):
         return named[0][:LONGEST_KEY]
     return unqualified(crash.frames[0]) if crash.frames else None
+
+
+def owner_of(crash: Crash) -> str | None:
+    """The file, or else the class, of a place whose name many functions share."""
+    place = place_of(crash)
+    if place is None or not SHARED_NAME.fullmatch(place):
+        return None
+    name = crash.function or next(iter(crash.frames), "")
+    return file_stem(crash.file) or name.partition("<")[0].rpartition("::")[0] or None
+
+
+def is_compilers_wording(message: str) -> bool:
+    """False for the prose that follows "internal compiler error:" in a person's sentence."""
+    return bool(KNOWN_TEXT.match(message)) or not NO_MESSAGE.search(QUOTED.sub("x", message))
 
 
 def wording_of(crash: Crash) -> str | None:

@@ -11,6 +11,7 @@ from bugarchive.gcc.crashes.messages import (
     CHECK,
     FUNCTION,
     KNOWN_TEXT,
+    ONE_WORD,
     SITE,
     SOURCE_FILE,
     VERIFIER,
@@ -31,15 +32,11 @@ CRASHES_IN = re.compile(
     r"(?= in [a-z]{1,40}_)"
 )
 NAMED = r"(?:[A-Za-z_]\w{0,60}(?:::~?|_)\w{1,80}(?:::~?\w{1,60}){0,3})"
-# Functions of GCC whose names have no underscore, and so look like words.
-ONE_WORD = (
-    r"(?:tsubst|unify|joust|grokdeclarator|grokfndecl|grokfield|grokparms|pushdecl|poplevel"
-    r"|pushtag|comptypes|decompose|build[1-5]|subst|operator ?(?:\[\]|\(\)))"
-)
+WORDLIKE = rf"(?:{ONE_WORD}|decompose|operator ?(?:\[\]|\(\)))"
 # ICE (segfault) in determine_visibility          ICE in extract_insn in gcc/recog.c:2311
 PLACE = re.compile(
     rf"(?:\b(?:in|at|near|inside|during|through)(?: function)? |ICE:? |[Ee]rror: |\()[`'‘\"]?"
-    rf"(?P<function>{NAMED}|{ONE_WORD})(?![\w/*]|\.\w|-\w)(?:\s?\(\))?['’\"]?"
+    rf"(?P<function>{NAMED}|{WORDLIKE})(?![\w/*]|\.\w|-\w)(?:\s?\(\))?['’\"]?"
 )
 POSITION = re.compile(
     rf"(?:\b(?P<function>{FUNCTION})(?:\(\))?['’]?,? )?(?:\(?\b(?:at|in|of) |\()"

@@ -160,8 +160,8 @@ def step_in(line: str) -> Step | None:
         has_file = line[: found.start()].endswith(": ")
         file = file_before(line, found.start() - 2) if has_file else None
         words = (found["what"] or "").split()
-        context = next((word for word in words if word not in _PLAIN_WORDS), None)
-        return Step(found["function"], file, context, is_heading=True)
+        what = next((word for word in words if word not in _PLAIN_WORDS), None)
+        return Step(found["function"], file, what, is_heading=True)
     if "/include/" in line and (found := TRANSLATED_INLINED.search(line)):
         return Step(found["function"], found["file"], None)
     return None

@@ -73,6 +73,8 @@ def failure_lines(text: str) -> list[str]:
             spans.update(_lines_above(start, text))
         elif ("rror: " in line or "arning: " in line) and end < len(text):
             spans.add(_line_at(end + 1, text))  # The quoted source.
+    # The message that belongs to gfortran's position may begin the next piece.
+    spans.update(span for span in _lines_above(len(text), text) if text.endswith(":", *span))
     return [_shortened(text[start:end]) for start, end in sorted(spans)]
 
 

@@ -1,6 +1,7 @@
 """A match as JSON, for the API and for `bugarchive match --json`."""
 
 from ninja import Field, Schema
+from pydantic import AliasChoices
 
 from bugarchive.archive.queries.branches import BranchState
 from bugarchive.bugmail.addresses import hide_addresses
@@ -25,6 +26,7 @@ class BranchFixOut(Schema):
     state: BranchState
     release: str | None = Field(description="The first release with the fix, where that is known")
     commits: list[str]
+    text: str
 
 
 class AnswerOut(Schema):
@@ -41,6 +43,7 @@ class MatchedBugOut(Schema):
     component: str | None
     status: str | None
     resolution: str | None
+    state: str = Field(description="Status and resolution in words")
     reasons: list[str]
     likelihood: float = Field(description="The estimated chance that the crash is this bug")
     duplicates: list[int] = Field(description="Its duplicates that show this crash")
@@ -54,13 +57,16 @@ class PastedCrashOut(Schema):
     function: str | None
     file: str | None
     line: int | None
-    pass_name: str | None = Field(serialization_alias="pass")
+    pass_name: str | None = Field(
+        serialization_alias="pass", validation_alias=AliasChoices("pass_name", "pass")
+    )
     frames: list[str]
     error: str | None
     kind: CrashKind
     cause: Cause | None = Field(description="A sign that the fault lies outside GCC")
     source: str | None
     verdict: Verdict
+    explanation: str
     advice: list[str]
     leads: list[str]
     results: list[MatchedBugOut]
@@ -120,9 +126,10 @@ def _crash_out(match: CrashMatch) -> PastedCrashOut:
         cause=crash.cause,
         source=crash.source,
         verdict=match.verdict,
+        explanation=match.headline,
         advice=list(match.advice),
         leads=list(match.leads),
-        results=[_bug_out(result) for result in match.results],
+        results=[matched_bug_out(result) for result in match.results],
     )
 
 
@@ -140,11 +147,11 @@ def _failure_out(match: FailureMatch) -> PastedFailureOut:
         verdict=match.verdict,
         explanation=match.headline,
         advice=list(match.advice),
-        results=[_bug_out(result) for result in match.results],
+        results=[matched_bug_out(result) for result in match.results],
     )
 
 
-def _bug_out(result: Result) -> MatchedBugOut:
+def matched_bug_out(result: Result) -> MatchedBugOut:
     bug, answer = result.bug, result.answer
     return MatchedBugOut(
         id=bug.number,
@@ -154,6 +161,7 @@ def _bug_out(result: Result) -> MatchedBugOut:
         component=bug.component,
         status=bug.status,
         resolution=bug.resolution,
+        state=bug.state_words,
         reasons=[hide_addresses(reason) for reason in result.reasons],
         likelihood=round(result.likelihood, 2),
         duplicates=[duplicate.number for duplicate in result.duplicates],
@@ -173,4 +181,5 @@ def _branch_out(fix: BranchFix) -> BranchFixOut:
         state=fix.state,
         release=str(fix.release) if fix.release else None,
         commits=[revision.label for revision in fix.revisions],
+        text=fix.words,
     )

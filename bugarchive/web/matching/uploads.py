@@ -1,44 +1,99 @@
-"""Take a log from a request, in memory alone: Django would spool a large upload to disk."""
+"""Take logs from a request, in memory alone: Django would spool a large upload to disk."""
 
 import re
-from typing import Any
+from collections.abc import Iterator
+from io import BytesIO
+from typing import IO, Any
 from urllib.parse import unquote_to_bytes
 
+from django.conf import settings
+from django.core.exceptions import TooManyFilesSent
 from django.core.files.uploadhandler import MemoryFileUploadHandler
 from django.http import HttpRequest, QueryDict
 
-from bugarchive.matching import MAX_LOG_BYTES, LogTooLarge, log_text
+from bugarchive.matching import MAX_LOG_BYTES, LogBatch, LogTooLarge, read_logs
+from bugarchive.matching.logs import BatchTooLarge
+from bugarchive.sources.unpacking import Member, Unpacker, Unreadable
+from bugarchive.web.matching.batches import batch_from_json
 
-FORM_OVERHEAD = 64 * 1024
+MAX_UNPACKED_BYTES = 512 * 1024 * 1024
+MAX_FILES: int = settings.DATA_UPLOAD_MAX_NUMBER_FILES
+MAX_LOOKUPS = 2000
+# Each file of a form has its own headers.
+FORM_OVERHEAD = 256 * 1024
 MAX_FORM_FIELDS = 100
 # Up to 64 KB of a form's value, and the rest of an escape that this would cut.
 ESCAPED_PIECE = re.compile(rb".{1,65536}(?:(?<=%)[^%]{0,2}|(?<=%[^%])[^%])?", re.DOTALL)
+PASTE_NAME = "log"
+TOO_MANY_FILES = "there are more than the limit of {:,} files"
 
 
 class InMemory(MemoryFileUploadHandler):
+    """Keeps an upload of any size out of temporary files."""
+
     def handle_raw_input(self, *args: Any, **kwargs: Any) -> None:
         self.activated = True
 
 
-def body_log(request: HttpRequest) -> str:
-    """The body itself, whatever type curl gave it, or the `log` of a multipart form."""
+def body_logs(request: HttpRequest) -> LogBatch:
+    """The body itself, whatever type curl gave it, or the files of a multipart form."""
     if request.content_type == "multipart/form-data":
-        return form_log(request)
+        return form_logs(request)
+    return _read([(PASTE_NAME, BytesIO(bounded_body(request)))])
+
+
+def bounded_body(request: HttpRequest) -> bytes:
     _refuse_beyond(request, MAX_LOG_BYTES)
-    return log_text(request.read())
+    return request.read()
 
 
-def form_log(request: HttpRequest) -> str:
-    """An uploaded file, or else the pasted text."""
+def form_logs(request: HttpRequest) -> LogBatch:
+    """The uploaded files, or else the pasted text, or else the logs that the form carries."""
     is_multipart = request.content_type == "multipart/form-data"
     _refuse_beyond(request, MAX_LOG_BYTES + FORM_OVERHEAD if is_multipart else 2 * MAX_LOG_BYTES)
     if request.content_type == "application/x-www-form-urlencoded":
         request.POST = _url_encoded_form(request.read())  # type: ignore[assignment]
-        return log_text(request.POST.get("log", "").encode())
+    elif uploads := _uploads(request):
+        return _read(uploads)
+    pasted = request.POST.get("log", "")
+    if not pasted.strip() and (carried := request.POST.get("read")):
+        return batch_from_json(carried)
+    return pasted_log(pasted)
+
+
+def _uploads(request: HttpRequest) -> list[tuple[str, IO[bytes]]]:
     request.upload_handlers = [InMemory(request)]
-    if upload := request.FILES.get("file") or request.FILES.get("log"):
-        return log_text(upload.read())
-    return log_text(request.POST.get("log", "").encode(errors="replace"))
+    try:
+        return [
+            (each.name or PASTE_NAME, each) for _, some in request.FILES.lists() for each in some
+        ]
+    except TooManyFilesSent:
+        raise BatchTooLarge(TOO_MANY_FILES.format(MAX_FILES)) from None
+
+
+def pasted_log(text: str) -> LogBatch:
+    content = text.encode(errors="replace")
+    if len(content) > MAX_LOG_BYTES:
+        raise LogTooLarge
+    return _read([(PASTE_NAME, BytesIO(content))])
+
+
+def _read(files: list[tuple[str, IO[bytes]]]) -> LogBatch:
+    names: dict[str, IO[bytes]] = {}
+    for place, (name, file) in enumerate(files, 1):
+        # A browser sends no folders, and every package's log may be called build.log.
+        names[f"{name} ({place})" if name in names else name] = file
+    return read_logs(_members(names), list(names), max_bytes=MAX_UNPACKED_BYTES)
+
+
+def _members(files: dict[str, IO[bytes]]) -> Iterator[Member | Unreadable]:
+    # A .tar.gz counts once, and a packed log in it once more.
+    unpacker = Unpacker(max_bytes=2 * MAX_UNPACKED_BYTES, max_members=10 * MAX_FILES)
+    members = (each for name, file in files.items() for each in unpacker.read_stream(file, name))
+    for count, member in enumerate(members, 1):
+        if count > MAX_FILES:
+            raise BatchTooLarge(TOO_MANY_FILES.format(MAX_FILES))
+        yield member
 
 
 def _url_encoded_form(body: bytes) -> QueryDict:

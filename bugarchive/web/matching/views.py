@@ -1,7 +1,7 @@
 """The page that matches a log, and the pages of crash sites."""
 
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.views.decorators.http import require_http_methods, require_safe
 
@@ -10,14 +10,27 @@ from bugarchive.archive.queries.lookup import NotFound
 from bugarchive.errors import UserError
 from bugarchive.matching import (
     MAX_LOG_BYTES,
+    Hints,
+    LogBatch,
+    LogTable,
     LogTooLarge,
     bugs_at,
     count_crash_sites,
     crash_site,
-    match_log,
+    match_logs,
+    match_single,
     top_crash_sites,
 )
-from bugarchive.web.matching.uploads import form_log
+from bugarchive.matching.logs import BatchTooLarge
+from bugarchive.web.matching.batches import batch_json
+from bugarchive.web.matching.tables import table_csv, table_out
+from bugarchive.web.matching.uploads import (
+    MAX_FILES,
+    MAX_LOOKUPS,
+    MAX_UNPACKED_BYTES,
+    form_logs,
+    pasted_log,
+)
 
 VERSION_COOKIE = "gcc"
 COOKIE_SECONDS = 365 * 24 * 3600
@@ -25,35 +38,69 @@ LONGEST_FIELD = 100
 # A longer log is not sent back in the form.
 LONGEST_ECHO = 100_000
 PAGE_SIZE = 100
+LIMITS = {
+    "megabytes": MAX_LOG_BYTES >> 20,
+    "unpacked": MAX_UNPACKED_BYTES >> 20,
+    "files": MAX_FILES,
+}
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def match_page(request: HttpRequest) -> HttpResponse:
     remembered = request.COOKIES.get(VERSION_COOKIE, "")[:LONGEST_FIELD]
-    context: dict[str, object] = {"gcc": remembered, "megabytes": MAX_LOG_BYTES >> 20}
+    context: dict[str, object] = {"gcc": remembered, **LIMITS}
     status, typed = 200, None
     try:
-        log = form_log(request) if request.method == "POST" else request.GET.get("log", "")
-        form = request.POST if request.method == "POST" else request.GET
+        is_post = request.method == "POST"
+        batch = form_logs(request) if is_post else pasted_log(request.GET.get("log", ""))
+        form = request.POST if is_post else request.GET
         gcc, target = (form.get(name, "").strip()[:LONGEST_FIELD] for name in ("gcc", "target"))
         # Only this page's form can ask to forget the version, by an emptied field.
         is_stated = bool(gcc) or "target" in form
         usual = "" if is_stated else remembered
-        echo = log if len(log) <= LONGEST_ECHO else ""
-        context |= {"gcc": gcc or usual, "target": target, "log": echo}
-        if log.strip() or request.method == "POST":
-            tracker = request.GET.get("tracker")
-            match = match_log(log, gcc=gcc, target=target, tracker=tracker, usual_gcc=usual)
-            context["match"] = match
-            if is_stated:
-                typed = str(match.version) if gcc else ""
+        context |= {"gcc": gcc or usual, "target": target, **_kept_in_form(request, form, batch)}
+        if is_post or form.get("log", "").strip():
+            hints = Hints.given(gcc, target, request.GET.get("tracker"), usual)
+            if form.get("format") in ("csv", "json"):
+                return _download(match_logs(batch, hints, most_lookups=MAX_LOOKUPS), form["format"])
+            context |= _found(batch, hints)
+            typed = str(hints.version or "") if is_stated else None
     except UserError as error:
-        context["problem"], status = str(error), 413 if isinstance(error, LogTooLarge) else 400
+        context["problem"] = str(error)
+        status = 413 if isinstance(error, LogTooLarge | BatchTooLarge) else 400
     response = render(request, "matching/match.html", context, status=status)
-    response["Cache-Control"] = "no-store"
+    # Back shows a form's reply only from the browser's own cache. Nobody else may keep it.
+    response["Cache-Control"] = "private, no-cache"
     if typed is not None and typed != remembered:
         _remember(response, typed, is_secure=request.is_secure())
     return response
+
+
+def _kept_in_form(request: HttpRequest, form: QueryDict, batch: LogBatch) -> dict[str, object]:
+    """A short paste goes back as it came. Of anything else, the form carries what was read."""
+    has_files = request.content_type == "multipart/form-data" and request.FILES
+    pasted = form.get("log", "")
+    if not has_files and len(pasted) <= LONGEST_ECHO and (pasted.strip() or "read" not in form):
+        return {"log": pasted}
+    return {"read": batch_json(batch).decode(), "batch": batch}
+
+
+def _found(batch: LogBatch, hints: Hints) -> dict[str, object]:
+    if batch.is_single:
+        return {"match": match_single(batch, hints), "damage": batch.unreadable}
+    return {"table": match_logs(batch, hints, most_lookups=MAX_LOOKUPS)}
+
+
+def _download(table: LogTable, form: str) -> HttpResponse:
+    out = table_out(table)
+    return HttpResponse(
+        table_csv(out) if form == "csv" else out.model_dump_json(),
+        content_type="text/csv; charset=utf-8" if form == "csv" else "application/json",
+        headers={
+            "Content-Disposition": f'attachment; filename="failures.{form}"',
+            "Cache-Control": "no-store",
+        },
+    )
 
 
 def _remember(response: HttpResponse, gcc: str, *, is_secure: bool) -> None:

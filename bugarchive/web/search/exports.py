@@ -1,8 +1,6 @@
 """Every search is also an Atom feed and a CSV file."""
 
-import csv
-import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import islice
@@ -23,6 +21,7 @@ from bugarchive.web.search.addresses import (
     refusing_in_plain_text,
     site_url,
 )
+from bugarchive.web.spreadsheets import csv_text
 
 FEED_ENTRIES = 50
 MAX_CSV_ROWS = 50_000
@@ -31,7 +30,6 @@ CSV_COLUMNS = (
     *("keywords", "milestone", "target", "assignee", "reporter", "opened", "changed", "url"),
 )
 _ROWS_A_CHUNK = 500
-_FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 class _SearchFeed(Atom1Feed):
@@ -109,16 +107,9 @@ def spreadsheet(request: HttpRequest) -> StreamingHttpResponse:
 
 
 def _csv_chunks(bugs: Iterator[Bug], site: str) -> Iterator[str]:
-    yield _csv([CSV_COLUMNS])
+    yield csv_text([CSV_COLUMNS])
     while rows := [_csv_row(bug, site) for bug in islice(bugs, _ROWS_A_CHUNK)]:
-        yield _csv(rows)
-
-
-def _csv(rows: Iterable[Iterable[str]]) -> str:
-    out = io.StringIO()
-    # All quoted: a spreadsheet that splits at semicolons would otherwise start a cell inside one.
-    csv.writer(out, quoting=csv.QUOTE_ALL).writerows(rows)
-    return out.getvalue()
+        yield csv_text(rows)
 
 
 def _csv_row(bug: Bug, site: str) -> list[str]:
@@ -129,9 +120,4 @@ def _csv_row(bug: Bug, site: str) -> list[str]:
         *(date and f"{date:%Y-%m-%dT%H:%M:%SZ}" for date in (bug.opened, bug.changed)),
         site + bug_path(bug.tracker, bug.number),
     )
-    return [_as_text(hide_addresses(cell or "")) for cell in cells]
-
-
-def _as_text(cell: str) -> str:
-    """A spreadsheet takes a summary such as "-O2 is slow" for a formula."""
-    return f"'{cell}" if cell.lstrip().startswith(_FORMULA_STARTS) else cell
+    return [hide_addresses(cell or "") for cell in cells]

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from bugarchive.matching import MAX_LOG_BYTES
 from bugarchive.matching.match import COMPRESSED
-from bugarchive.web.matching.uploads import form_log
+from bugarchive.web.matching.uploads import form_logs
 from tests.gcc.crashes.samples import FORMS, load
 from tests.matching.bugs import FRAMES, backported, crashing, ice
 
@@ -55,7 +55,7 @@ def test_api_refusals(client):
 def test_page_answers_by_release_and_remembers_the_version(client):
     page = client.post("/match", {"log": LOG, "gcc": "gcc-13.2.0"})
     assert "Fixed in 13.3; your 13.2 lacks it" in page.text
-    assert page["Cache-Control"] == "no-store"
+    assert page["Cache-Control"] == "private, no-cache"
     assert "your 13.2 lacks it" in client.get("/match", {"log": LOG}).text
     assert "For any version" in client.post("/match", {"log": LOG, "gcc": "", "target": ""}).text
     assert client.cookies["gcc"].value == ""
@@ -121,8 +121,8 @@ def test_a_url_encoded_log_takes_little_more_memory_than_its_size(rf):
     body = urlencode({"gcc": "14.2", "log": log})
     request = rf.post("/match", body, content_type="application/x-www-form-urlencoded")
     tracemalloc.start()
-    is_whole = form_log(request) == log
+    form_logs(request)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert is_whole and request.POST["gcc"] == "14.2"
+    assert request.POST["log"] == log and request.POST["gcc"] == "14.2"
     assert peak < 8 * len(body)
