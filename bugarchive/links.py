@@ -5,10 +5,12 @@ from urllib.parse import quote, urlencode
 
 from django.urls import reverse
 
-from bugarchive.archive.keys import UNKNOWN_TRACKER
+from bugarchive.archive.keys import UNKNOWN_TRACKER, number_of
+from bugarchive.archive.models import Bug
 from bugarchive.bugmail.addresses import disguise
 from bugarchive.bugmail.notification import GCC_TRACKER
 from bugarchive.fold.pushes import PUSH_ANCHOR
+from bugarchive.gcc.answer.reasons import Citation
 from bugarchive.gcc.revisions import Revision
 
 GCC_BUGZILLA = "https://gcc.gnu.org/bugzilla/"
@@ -28,6 +30,11 @@ def bug_path(tracker: str, number: int, anchor: str = "") -> str:
     host = "" if tracker == GCC_TRACKER else f"{quote(tracker)}/"
     path = f"{_folder_of('bug')}{host}{number}"
     return f"{path}#{anchor}" if anchor else path
+
+
+def citation_path(citation: Citation, bug: Bug) -> str:
+    """Where one of the reasons for a bug's answer is shown."""
+    return bug_path(bug.tracker, number_of(citation.bug or bug.key), citation.anchor)
 
 
 def revision_path(revision: Revision) -> str:

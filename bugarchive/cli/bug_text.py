@@ -19,6 +19,7 @@ def bug_lines(report: BugReport) -> Iterator[str]:
 
 def _facts(report: BugReport) -> Iterator[tuple[str, str | None]]:
     bug, links = report.bug, report.links
+    yield from _answer_facts(report)
     yield "Status", _status(bug)
     yield "Component", bug.component
     yield "Priority", bug.priority
@@ -29,18 +30,37 @@ def _facts(report: BugReport) -> Iterator[tuple[str, str | None]]:
     yield "Regression", "/".join(bug.branches)
     for link, commit in report.culprits:
         yield "Caused by", commit_words(link.revision, commit)
-    for label, some in (("Fixed by", links.fixed), ("Mentions", links.mentioned)):
+    for label, some in ((report.fix_label, links.fixed), ("Mentions", links.mentioned)):
         yield label, ", ".join(link.revision.label for link in some)
     for row in report.branches:
-        fixes = " ".join(fix.revision.label for fix in row.fixes if fix.revision)
+        fixes = " ".join(revision.label for revision in row.revisions)
         versions = [f"works in {version}" for version in row.known_to_work]
         versions += [f"fails in {version}" for version in row.known_to_fail]
-        yield f"GCC {row.branch}", ", ".join([f"{row.state.words} {fixes}".strip(), *versions])
+        yield f"GCC {row.branch}", ", ".join([f"{row.words} {fixes}".strip(), *versions])
     yield from (("Crash", _crash(crash)) for crash in report.crashes)
     yield from (("Workaround", workaround_words(row)) for row in report.workarounds)
     for related in report.related:
         yield "Related", f"{related.number}: {'; '.join(map(str, related.reasons))}"
     yield "Missing", _missing(report.thread)
+
+
+def _answer_facts(report: BugReport) -> Iterator[tuple[str, str | None]]:
+    answer = report.answer
+    if report.version:
+        yield "Your GCC", f"{report.version.label}: {answer.standing}; {answer.text}"
+        for citation in answer.because:
+            where = f"{citation.bug or ''}#{citation.anchor}" if citation.anchor else citation.bug
+            yield "Because", f"{citation.text} ({where})" if where else citation.text
+        yield "Pick", ", ".join(pick.label for pick in answer.cherry_pick)
+        yield "Command", answer.command
+        for each in answer.fix_caused:
+            fixes = [fix.label for fix in each.fixes]
+            yield "Warning", fallout_words(each.culprit.label, each.number, fixes)
+
+
+def fallout_words(pick: str, bug: int, fixes: list[str]) -> str:
+    mend = f"pick {', '.join(fixes)} too" if fixes else "no commit is known to fix that"
+    return f"{pick} is blamed for bug {bug}; {mend}"
 
 
 def _status(bug: Bug) -> str:

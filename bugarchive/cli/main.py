@@ -14,7 +14,17 @@ from django.core.management import execute_from_command_line, get_commands, load
 APP = "bugarchive.cli"
 EXIT_INTERRUPTED = 130
 # In the order in which a newcomer meets them; any other command of ours follows.
-FIRST_COMMANDS = ("ingest", "sync", "sync-git", "serve", "show", "search", "match", "digest")
+FIRST_COMMANDS = (
+    "ingest",
+    "sync",
+    "sync-git",
+    "serve",
+    "show",
+    "search",
+    "match",
+    "compare",
+    "digest",
+)
 # Ours prepare the data folder themselves, but SQLite makes no folder for these.
 DJANGO_COMMANDS_ON_THE_DATABASE = ("migrate", "makemigrations", "showmigrations", "runserver")
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from textwrap import fill
 
 from bugarchive.bugmail.notification import GCC_TRACKER
+from bugarchive.cli.bug_text import fallout_words
 from bugarchive.web.matching.schemas import (
     MatchedBugOut,
     MatchOut,
@@ -67,6 +68,9 @@ def _about_fix(bug: MatchedBugOut) -> dict[str, str]:
     picks = " ".join(bug.answer.cherry_pick)
     return {
         "fix": bug.answer.text + (f"; cherry-pick {picks}" if picks else ""),
+        "warning": "; ".join(
+            fallout_words(e.blames, e.id, e.cherry_pick) for e in bug.answer.fallout
+        ),
         "workaround": " ".join(
             f"{each.text} ({each.url.rpartition('/')[2]})" for each in bug.workarounds
         ),

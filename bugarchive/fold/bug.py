@@ -14,11 +14,15 @@ from bugarchive.fold.history import History, fold_history
 from bugarchive.fold.links import LinkClaim, duplicate_of, fold_links
 from bugarchive.fold.pushes import Push
 from bugarchive.fold.state import is_open, items_of, resolution_of
+from bugarchive.fold.statements import fold_notices
+from bugarchive.fold.testimony import fold_testimony, without_failed_fixes
 from bugarchive.fold.thread import BugThread, MarkerState
 from bugarchive.fold.timeline import Timeline, build_timeline
 from bugarchive.fold.workarounds import WorkaroundFact, fold_workarounds
+from bugarchive.gcc.answer.testimony import Testimony
 from bugarchive.gcc.blocks import Kind
 from bugarchive.gcc.markers import find_marker
+from bugarchive.gcc.versions.calendar import BUILT_IN, CalendarEntry
 
 MAX_TITLE_LENGTH = 120
 
@@ -81,6 +85,8 @@ class FoldedBug:
     failure_terms: tuple[str, ...]
     workarounds: tuple[WorkaroundFact, ...]
     history: History
+    testimony: Testimony
+    notices: tuple[CalendarEntry, ...]
 
 
 def fold_bug(
@@ -91,13 +97,14 @@ def fold_bug(
     revisions = fold_revisions(timeline, number, is_gcc=tracker == GCC_TRACKER, pushes=pushes)
     crashes = fold_crashes(timeline)
     failures = fold_failures(timeline, has_crash=bool(crashes))
+    testimony = fold_testimony(timeline, revisions, is_gcc=tracker == GCC_TRACKER)
     return FoldedBug(
         present=present,
         thread=BugThread(tuple(step.entry for step in timeline.steps), tuple(_markers(timeline))),
         marked_branches=tuple(
             MarkedBranch(branch, present.is_open, present.priority) for branch in present.branches
         ),
-        claims=revisions.claims,
+        claims=without_failed_fixes(revisions.claims, testimony),
         commits=revisions.commits,
         named_fixes=revisions.named_fixes,
         links=fold_links(timeline, tracker, number),
@@ -106,6 +113,8 @@ def fold_bug(
         failure_terms=fold_terms(timeline, failures, has_crash=bool(crashes)),
         workarounds=fold_workarounds(timeline),
         history=fold_history(timeline, revisions),
+        testimony=testimony,
+        notices=tuple(filter(BUILT_IN.is_news, fold_notices(timeline))) if testimony.is_gcc else (),
     )
 
 

@@ -188,7 +188,7 @@ class _ClaimReader:
     def read_step(self, step: Step, closure: Closure | None) -> tuple[Revision, ...]:
         self.read_summary(step.after.get(Field.SUMMARY, self.summary), step.entry.date)
         if resolution_of(step.before) == "FIXED" and is_open(step.after):
-            self.standing.reopen(" ".join(map(_prose, step.entry.comments)))
+            self.standing.reopen(" ".join(map(ThreadComment.prose, step.entry.comments)))
         for comment in step.entry.comments:
             if commit := _posted_in(comment):
                 self.read_commit(commit, comment, closure)
@@ -214,7 +214,7 @@ class _ClaimReader:
         mentions = self.note(found, comment)
         # Most comments come before there is anything to take back.
         is_worth_reading = mentions or self.standing or self.ledger.entries
-        said = read_retraction(_prose(comment)) if is_worth_reading else NO_RETRACTION
+        said = read_retraction(comment.prose()) if is_worth_reading else NO_RETRACTION
         for revert in said.reverts:
             self.ledger.note_revert(revert, comment)
         self.standing.read_comment(comment, mentions, said)
@@ -354,10 +354,6 @@ def _posted_commit(entry: LedgerEntry) -> PostedCommit:
         picked_from=commit.picked_from,
         reverts=tuple(each for each, tie in _ties(entry) if tie == CommitRelation.REVERTED),
     )
-
-
-def _prose(comment: ThreadComment) -> str:
-    return "\n\n".join(text for kind, text in comment.block_texts() if kind == Kind.PROSE)
 
 
 def _posted_in(comment: ThreadComment) -> CommitNotice | None:

@@ -25,6 +25,10 @@ class ThreadComment:
         for kind, start, end in self.blocks:
             yield kind, "\n".join(lines[start:end])
 
+    def prose(self) -> str:
+        """Its author's own sentences, without what is quoted or pasted."""
+        return "\n\n".join(text for kind, text in self.block_texts() if kind == Kind.PROSE)
+
     def own_text(self) -> str:
         """The text without what it quotes."""
         if all(block.kind != Kind.QUOTE for block in self.blocks):

@@ -1,8 +1,9 @@
 """Match build logs against the archive's bugs. It reads the database, not the full-text index."""
 
+from bugarchive.gcc.answer.branches import BranchFix
+from bugarchive.gcc.answer.wording import Answer, Standing
 from bugarchive.matching.duplicates import DuplicateGroup, LikelyDuplicates, likely_duplicates
 from bugarchive.matching.failures import FailureMatch, FailureVerdict
-from bugarchive.matching.fixes import Answer, BranchFix, Standing
 from bugarchive.matching.logs import LogBatch, LogReading, read_logs
 from bugarchive.matching.match import (
     MAX_LOG_BYTES,

@@ -7,6 +7,7 @@ from math import exp
 
 from bugarchive.archive.models import Bug
 from bugarchive.archive.queries.duplicates import Original, originals_of
+from bugarchive.gcc.answer.wording import Standing
 from bugarchive.gcc.failures import BuildFailure, FailureKind, plain_mistake
 from bugarchive.gcc.versions import Version
 from bugarchive.matching import verdicts
@@ -26,8 +27,8 @@ NOT_A_BUG = "reported before, and not a bug"
 NOT_AFFECTED = -3.0
 # The standings of a compiler that cannot have the bug.
 SPARED = {
-    "has-fix": "but your compiler already has its fix",
-    "predates-bug": "but your compiler is older than this bug",
+    Standing.HAS_FIX: "but your compiler already has its fix",
+    Standing.PREDATES_BUG: "but your compiler is older than this bug",
 }
 
 

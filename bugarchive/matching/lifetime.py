@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from datetime import date
-from functools import lru_cache
 from math import exp, log
 
 from bugarchive.bugmail.notification import GCC_TRACKER
@@ -36,8 +35,6 @@ SAME_LINE = 1.5
 # GCC's own files were renamed from .c to .cc at the start of 2022.
 RENAMING_YEAR = 2022.05
 
-_version = lru_cache(maxsize=1024)(read_version)
-
 
 def lifetime_evidence(question: CrashQuery, row: Candidate) -> Iterator[Evidence]:
     filed = _filed(row)
@@ -50,7 +47,7 @@ def lifetime_evidence(question: CrashQuery, row: Candidate) -> Iterator[Evidence
 
 def _reported(row: Candidate) -> Version | None:
     """Another tracker's Version field is that of its own product."""
-    return _version(row.version or (row.bug_version if row.tracker == GCC_TRACKER else None))
+    return read_version(row.version or (row.bug_version if row.tracker == GCC_TRACKER else None))
 
 
 def _filed(row: Candidate) -> float | None:
@@ -130,11 +127,11 @@ def _timing(version: Version, row: Candidate, filed: float) -> Evidence:
 
 def _stated(version: Version, row: Candidate, reported: Version | None, filed: float) -> Evidence:
     """What the bug's own fields say of the user's branch."""
-    fails = [each for each in map(_version, row.known_to_fail) if each]
-    works = [each for each in map(_version, row.known_to_work) if each]
-    if version in fails:
+    fails = [each.plain for each in map(read_version, row.known_to_fail) if each]
+    works = [each.plain for each in map(read_version, row.known_to_work) if each]
+    if version.plain in fails:
         return Evidence(KNOWN_TO_FAIL, f"known to fail with GCC {version}", singles_out=True)
-    if version in works:
+    if version.plain in works:
         return Evidence(KNOWN_TO_WORK, f"but it is known to work with GCC {version}")
     if version.branch in {each.branch for each in (*fails, reported) if each and not each.is_trunk}:
         return Evidence(SEEN_ON_BRANCH, f"seen with GCC {version.branch}", singles_out=True)

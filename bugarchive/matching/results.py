@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bugarchive.archive.models import Bug, Workaround
-from bugarchive.archive.queries.branches import BranchState, branch_tables
+from bugarchive.archive.queries.answers import Assessor
 from bugarchive.archive.queries.workarounds import workarounds_of
 from bugarchive.bugmail.notification import GCC_TRACKER
+from bugarchive.gcc.answer.branches import BranchFix
+from bugarchive.gcc.answer.wording import Answer, Standing
 from bugarchive.gcc.versions import Version
 from bugarchive.matching.crash_query import CrashQuery
-from bugarchive.matching.fixes import Answer, BranchFix, Standing, answer_for, branch_fixes
 from bugarchive.matching.ranking import Ranked, rank
 
 MOST_RESULTS = 10
@@ -17,6 +18,8 @@ MOST_WORKAROUNDS = 3
 BUGS_WITH_FIXES_READ = 16
 # A compiler that has a bug's fix and still crashes there has most likely met another bug.
 ODDS_IF_FIXED_IN_IT = 0.05
+# The marker has been weighed already, and a culprit may only have woken an older bug.
+ODDS_IF_OLDER_THAN_IT = 0.5
 # Nobody backports a fix to a branch that lacks the bug.
 ODDS_IF_BACKPORTED_SINCE = 2.5
 
@@ -57,16 +60,11 @@ class Suspect:
 
 def answered(suspects: Sequence[Suspect], version: Version | None) -> list[Result]:
     """Each with its fixes, its answer for `version`, and its and its duplicates' workarounds."""
-    tables = branch_tables([each.bug for each in suspects])
+    assessed = Assessor(version).assess(each.bug.key for each in suspects)
     helps = workarounds_of(bug for each in suspects for bug in (each.bug, *each.duplicates))
     results = []
     for each in suspects:
         bug = each.bug
-        fixes = branch_fixes(bug, tables[bug.key]) if bug.tracker == GCC_TRACKER else []
-        answer = answer_for(bug, fixes, version)
-        if each.missing_original:
-            lacks = f"a duplicate of bug {each.missing_original}, on which the archive has no mail"
-            answer = Answer(Standing.UNKNOWN, lacks)
         workarounds = [row for one in (bug, *each.duplicates) for row in helps[one.key]]
         results.append(
             Result(
@@ -76,8 +74,8 @@ def answered(suspects: Sequence[Suspect], version: Version | None) -> list[Resul
                 likelihood=each.likelihood,
                 is_singled_out=each.is_singled_out,
                 duplicates=each.duplicates,
-                branches=tuple(fixes),
-                answer=answer,
+                branches=assessed[bug.key].branches if bug.tracker == GCC_TRACKER else (),
+                answer=assessed[bug.key].answer,
                 workarounds=tuple(workarounds[:MOST_WORKAROUNDS]),
                 shares_detail=each.shares_detail,
             )
@@ -125,6 +123,8 @@ def _by_its_fix(result: Result, version: Version | None) -> Result:
     is_backported = version is not None and _is_fixed_on(version.branch, result.branches)
     if standing is Standing.HAS_FIX:
         reasons, odds = (*reasons, "but your compiler already has its fix"), ODDS_IF_FIXED_IN_IT
+    elif standing is Standing.PREDATES_BUG:
+        reasons, odds = (*reasons, "but your compiler is older than it"), ODDS_IF_OLDER_THAN_IT
     elif standing is Standing.LACKS_FIX and is_backported:
         reasons, odds = (*reasons, "its fix came after your release"), ODDS_IF_BACKPORTED_SINCE
     return replace(
@@ -136,4 +136,4 @@ def _by_its_fix(result: Result, version: Version | None) -> Result:
 
 
 def _is_fixed_on(branch: str, fixes: Sequence[BranchFix]) -> bool:
-    return any(fix.branch == branch and fix.state is BranchState.FIXED for fix in fixes)
+    return any(fix.branch == branch and fix.is_fixed for fix in fixes)

@@ -1,18 +1,59 @@
-"""Bugs that have a fix committed and are not closed, with the branches that still lack it."""
+"""Bugs' fixes as reports show them, and the branches that still wait for a backport."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Sequence
+from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from bugarchive.archive.models import Bug, Commit, Span
-from bugarchive.fold.history import FOREVER, unpack_branches
-from bugarchive.reports.fixes import CommittedFix, standing_fixes, unfixed_branches
+from bugarchive.archive.models import Bug, Commit, Mention
+from bugarchive.archive.queries.answers import Assessor
+from bugarchive.archive.queries.caching import until_archive_changes
+from bugarchive.gcc.answer.exposure import Exposure
+from bugarchive.gcc.answer.testimony import Landing
+from bugarchive.gcc.markers import TRUNK
+from bugarchive.gcc.revisions import Revision
+from bugarchive.gcc.roles import Role
+from bugarchive.gcc.versions.points import tip_of
+from bugarchive.gcc.versions.series import LAST_SERIES, ORDINALS, SERIES
+
+
+class CommittedFix(NamedTuple):
+    """One commit of a fix that stands. `branch` is its series, "trunk", or None if unknown.
+
+    `revision` is None for CVS, and `author` is "" for a commit that is only named.
+    """
+
+    revision: Revision | None
+    branch: str | None
+    is_on_trunk: bool = False
+    author: str = ""
+    is_confirmed: bool = True
+
+
+class FixProgress(NamedTuple):
+    """How far one bug's fix has got."""
+
+    exposure: Exposure
+    fixes: tuple[CommittedFix, ...]
+
+    def unfixed(self, marked: Sequence[str]) -> tuple[str, ...]:
+        """Those of these branches that have had no commit, and are not known to be fixed."""
+        exposure = self.exposure
+        committed = set(exposure.standing_landings())
+
+        def is_waiting(series: int) -> bool:
+            held = (each.landing for each in exposure.commits.on_line(series))
+            return committed.isdisjoint(held) and not exposure.ending.at(tip_of(series)).holds
+
+        return tuple(b for b in marked if is_waiting(ORDINALS.get(b, LAST_SERIES)))
 
 
 class Committed(NamedTuple):
+    """A bug that has a fix and is not closed, with the marked branches that lack it."""
+
     key: int
-    fixes: list[CommittedFix]
+    fixes: tuple[CommittedFix, ...]
     unfixed: tuple[str, ...]
 
     @property
@@ -21,17 +62,44 @@ class Committed(NamedTuple):
         return {fix.author for fix in self.fixes if fix.is_on_trunk and self.unfixed}
 
 
+def fix_progress(keys: Iterable[int], end: datetime | None = None) -> dict[int, FixProgress]:
+    """By bug, as mail before `end` told it. With no `end`, undated mail counts too."""
+    return {
+        key: FixProgress(exposure, () if exposure.testimony.original else _fixes(exposure))
+        for key, exposure in Assessor(None, end).exposures(keys).items()
+    }
+
+
 def unclosed_bugs(tracker: str | None) -> QuerySet[Bug]:
     """Open, or of unknown state, as is most undated mail."""
     bugs = Bug.objects.filter(Q(is_open=True) | Q(is_open=None))
     return bugs.filter(tracker=tracker) if tracker else bugs
 
 
-def committed_among(bugs: QuerySet[Bug]) -> Iterator[Committed]:
-    """The newest bug first."""
-    fixes = standing_fixes(Commit.objects.filter(bug__in=bugs.values("key")), None)
-    present = Span.objects.filter(is_closed=False, until=FOREVER)
-    marked = dict(present.values_list("bug", "branches")) if fixes else {}
-    for key in sorted(fixes, reverse=True):
-        made = fixes[key]
-        yield Committed(key, made, unfixed_branches(unpack_branches(marked.get(key)), made))
+@until_archive_changes
+def committed_bugs(tracker: str | None) -> list[Committed]:
+    """The unclosed bugs that have a fix, the newest first."""
+    is_posted = Exists(Commit.objects.filter(bug=OuterRef("key"), is_fix=True))
+    is_named = Exists(Mention.objects.filter(bug=OuterRef("key"), role=Role.FIXED))
+    marked = dict(
+        unclosed_bugs(tracker).filter(is_posted | is_named).values_list("key", "branches")
+    )
+    progress = fix_progress(marked)
+    return [
+        Committed(key, progress[key].fixes, progress[key].unfixed(marked[key]))
+        for key in sorted(progress, reverse=True)
+        if progress[key].fixes
+    ]
+
+
+def _fixes(exposure: Exposure) -> tuple[CommittedFix, ...]:
+    return tuple(_fix(landing, exposure) for landing in exposure.standing_landings())
+
+
+def _fix(landing: Landing, exposure: Exposure) -> CommittedFix:
+    revision, point = None if landing.revision == Revision() else landing.revision, landing.point
+    if point is None or (point.series != point.last_series and not landing.is_dated):
+        return CommittedFix(revision, None, author=landing.author)
+    branch = SERIES[point.series] if point.series == point.last_series else TRUNK
+    is_confirmed = bool(exposure.ending.at(tip_of(point.last_series)).holds)
+    return CommittedFix(revision, branch, not point.low, landing.author, is_confirmed)

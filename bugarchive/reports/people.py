@@ -13,7 +13,7 @@ from bugarchive.archive.storage.threads import load_threads
 from bugarchive.bugmail.addresses import disguise, undisguise
 from bugarchive.bugmail.notification import Person
 from bugarchive.fold.claims import SUMMARY_ANCHOR
-from bugarchive.reports.backports import committed_among, unclosed_bugs
+from bugarchive.reports.backports import committed_bugs, unclosed_bugs
 from bugarchive.reports.past import priority_group
 from bugarchive.reports.triage import Finding
 from bugarchive.search.finding import Search, find, find_keys
@@ -69,11 +69,10 @@ def profile_of(typed: str, tracker: str | None = None) -> Profile:
         raise NotFound("that is nobody's address")
     name, aliases = _identity(address)
     addresses = [address, *aliases]
-    commits = Commit.objects.filter(author_address__in=addresses)
     unclosed = unclosed_bugs(tracker)
     blamed = _blames_of(addresses, unclosed.filter(is_regression=True))
     by_summary = {(key, priority) for key, priority, anchor in blamed if anchor == SUMMARY_ANCHOR}
-    fixed = committed_among(unclosed.filter(key__in=commits.values("bug")))
+    fixed = committed_bugs(tracker)
     assigned = unclosed.filter(assignee__in=addresses).values_list("key", "priority")
     return Profile(
         person=Person(address, name),

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.db.models import Exists, Max, Min, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from bugarchive.archive.models import Bug, Commit, Mention, Span
+from bugarchive.archive.models import Bug, Mention, Span
 from bugarchive.archive.queries.caching import until_archive_changes
 from bugarchive.archive.queries.lookup import NotFound
 from bugarchive.archive.queries.revision_links import links_of_bugs
@@ -17,8 +17,7 @@ from bugarchive.gcc.revisions import Revision
 from bugarchive.gcc.roles import Role
 from bugarchive.matching import likely_duplicates
 from bugarchive.reports.activity import last_activity
-from bugarchive.reports.backports import committed_among, unclosed_bugs
-from bugarchive.reports.fixes import CommittedFix, standing_fixes, unfixed_branches
+from bugarchive.reports.backports import CommittedFix, committed_bugs, fix_progress, unclosed_bugs
 from bugarchive.reports.past import not_closed, priority_group
 from bugarchive.reports.weeks import end_of, moment_of, second_of
 
@@ -78,15 +77,15 @@ def items_of(findings: Sequence[Finding]) -> list[Item]:
     keys = [finding.key for finding in findings]
     bugs = Bug.objects.in_bulk({*keys, *(key for finding in findings for key in finding.twins)})
     links = links_of_bugs(keys)
-    fixes = standing_fixes(Commit.objects.filter(bug__in=keys), None)
+    progress = fix_progress(keys)
     active = last_activity((each.key for each in findings if each.waiting_since), PRESENT)
     return [
         Item(
             bug=bugs[finding.key],
             finding=finding,
             culprits=tuple(link.revision for link in links[finding.key].caused),
-            fixes=tuple(made := fixes.get(finding.key, [])),
-            unfixed=unfixed_branches(bugs[finding.key].branches, made) if made else (),
+            fixes=(made := progress[finding.key].fixes),
+            unfixed=progress[finding.key].unfixed(bugs[finding.key].branches) if made else (),
             twins=tuple(bugs[key] for key in finding.twins if key in bugs),
             last_activity=active.get(finding.key),
         )
@@ -128,9 +127,8 @@ def _without_marker(tracker: str) -> list[Finding]:
     return _in_order(bugs.values_list("key", "priority", "is_open"))
 
 
-@until_archive_changes
 def _committed_and_owing(tracker: str) -> tuple[list[int], list[int]]:
-    bugs = list(committed_among(unclosed_bugs(tracker)))
+    bugs = committed_bugs(tracker)
     closable_first = sorted(bugs, key=lambda bug: bool(bug.unfixed))
     return [bug.key for bug in closable_first], [bug.key for bug in bugs if bug.owed_by]
 

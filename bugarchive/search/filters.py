@@ -17,8 +17,11 @@ from bugarchive.archive.queries.revision_links import (
 from bugarchive.bugmail.addresses import read_identity
 from bugarchive.errors import UserError
 from bugarchive.fold.claims import CommitRelation
+from bugarchive.gcc.answer.exposure import Condition
 from bugarchive.gcc.revisions import Revision, parse_revision
-from bugarchive.search.engines.interface import AnyToken, Every, Plan, Reader
+from bugarchive.gcc.versions import read_version
+from bugarchive.search.engines.interface import AnyToken, Either, Every, Plan, Reader
+from bugarchive.search.exposure_filters import condition_plan, require_exposures
 from bugarchive.search.query import UNKNOWN, Filter, QueryError
 from bugarchive.search.query.fields import FIELDS, FieldKind
 from bugarchive.search.vocabulary import filter_token, name_token
@@ -37,6 +40,11 @@ def filter_plan(term: Filter, reader: Reader) -> Plan:
     if term.field == "author":
         addresses = set().union(*map(author_addresses, term.values))
         return keys_plan(mention.bug_id for mention in blames_on(addresses))
+    if term.field in ("affects", "fixed-in"):
+        require_exposures()
+    if term.field == "affects":
+        versions = filter(None, map(read_version, term.values))
+        return Either(tuple(condition_plan(each, Condition.AFFECTED, reader) for each in versions))
     if term.field == "has" and "fix" in term.values:
         return _possession_plan(term.values)
     tokens: set[str] = set()

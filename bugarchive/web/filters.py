@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 from datetime import datetime
+from operator import attrgetter
+from typing import Any
 
 from django import template
 from django.utils import timezone
@@ -10,11 +12,17 @@ from django.utils.safestring import SafeString
 
 from bugarchive import links
 from bugarchive.archive.models import Bug
+from bugarchive.archive.queries.answers import affected_among
+from bugarchive.archive.queries.bug_report import BugReport
 from bugarchive.bugmail.addresses import disguise, hide_addresses
 from bugarchive.bugmail.notification import GCC_TRACKER, Person
 from bugarchive.fold.pushes import PUSH_ANCHOR
+from bugarchive.gcc.answer.reasons import Citation
+from bugarchive.gcc.answer.testimony import Landing
 from bugarchive.gcc.markers import find_marker
 from bugarchive.gcc.revisions import Revision
+from bugarchive.gcc.versions import Version
+from bugarchive.reports.comparison import releases_of
 from bugarchive.search.query import write_term
 
 register = template.Library()
@@ -23,6 +31,8 @@ register.filter("disguise", disguise)
 register.filter("revision_path", links.revision_path)
 register.filter("component_path", links.component_path)
 register.filter("git_url", links.git_url)
+register.filter("citation_path", links.citation_path)
+register.filter("releases_of", releases_of)
 
 # The longest unit of which an age holds at least two.
 AGE_UNITS = (("years", 31_557_600), ("months", 2_629_800), ("days", 86_400), ("hours", 3600))
@@ -96,6 +106,24 @@ def status_badge(bug: Bug) -> SafeString:
     closed = "fixed" if bug.resolution == "FIXED" else "closed"
     kind = "unknown" if bug.is_open is None else "open" if bug.is_open else closed
     return format_html('<span class="state {}">{}</span>', kind, bug.state_words)
+
+
+@register.simple_tag(takes_context=True)
+def affected_keys(context: template.Context, rows: Iterable[Any], bug: str = "") -> set[int]:
+    """The keys of the listed bugs that "my GCC" has. `bug` is the path from a row to its bug."""
+    key_of = attrgetter(f"{bug}.key" if bug else "key")
+    return affected_among(map(key_of, rows), context.get("my_gcc"))
+
+
+@register.filter
+def affects_badge(version: Version) -> SafeString:
+    return format_html('<span class="state urgent">in your {}</span>', version)
+
+
+@register.simple_tag
+def landing_path(landing: Landing, report: BugReport) -> str:
+    citation = Citation("", landing.anchor, landing.bug or report.original or 0)
+    return links.citation_path(citation, report.bug)
 
 
 @register.filter

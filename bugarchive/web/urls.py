@@ -7,6 +7,7 @@ urlpatterns = [
     path("", include("bugarchive.web.comments.urls")),
     path("", include("bugarchive.web.search.urls")),
     path("", include("bugarchive.web.matching.urls")),
+    path("", include("bugarchive.web.comparing.urls")),
     path("", include("bugarchive.web.reports.urls")),
     path("api/", api.urls),
 ]

@@ -20,7 +20,7 @@ def reasons(archive, number):
 
 def branches(archive, number):
     rows = report_on_bug(archive.bug(number)).branches
-    return [(r.branch, r.state, [fix.revision.label for fix in r.fixes]) for r in rows]
+    return [(r.branch, r.state, [each.label for each in r.revisions]) for r in rows]
 
 
 def saying(number, text):

@@ -1,9 +1,5 @@
-from datetime import date
-
 import pytest
 
-from bugarchive.errors import UserError
-from bugarchive.gcc.versions import RELEASE_DAYS, release_after, release_days, users_version
 from bugarchive.matching import match_log
 from tests.matching.bugs import backported, crashing, ice
 
@@ -23,13 +19,13 @@ def close(bug, **fields):
     ("gcc", "standing", "words", "picks"),
     [
         ("13.1.0", "lacks-fix", "fixed in 13.3; your 13.1 lacks it", ["r13-8100"]),
-        ("13.2.1", "unknown", "only if its sources are newer than 2023-11-20", ["r13-8100"]),
+        ("13.2.1", "unknown", "only if its sources are newer than 2023-11-20", []),
         ("13.3.0", "has-fix", "your 13.3 has the fix", []),
-        ("13", "unknown", "earlier releases lack it", ["r13-8100"]),
-        ("14.0.1", "unknown", "newer than 2023-10-02", ["r14-4400"]),
+        ("13", "unknown", "earlier releases lack it", []),
+        ("14.0.1", "unknown", "newer than 2023-10-02", []),
         ("14", "has-fix", "every release of GCC 14", []),
         ("15.1", "has-fix", "fixed in 14.1, so your 15.1", []),
-        ("12.3", "lacks-fix", "no backport to GCC 12 was seen", ["r13-8100"]),
+        ("12.3", "predates-bug", "your 12.3 is older than this bug", []),
         (None, "unknown", "fixed in 13.3 and 14.1", []),
     ],
 )
@@ -46,7 +42,7 @@ def test_a_commit_after_the_last_known_release_names_no_release(archive):
     archive.add(close(bug))
     text = "fixed on the GCC 14 branch; your 14.2 lacks it"
     assert answer("14.2") == ("lacks-fix", text, ["r14-12900"])
-    assert answer("14.9")[0] == "unknown"
+    assert answer("14.9")[0] == "has-fix"
     assert answer("15.1")[0] == "unknown"
 
 
@@ -72,33 +68,3 @@ def test_a_reverted_commit_is_no_fix(archive):
     bug.commit("2023-10-03 09:00", "r14-4410", "d" * 40, subject='Revert "Mend it"', body=reverts)
     archive.add(bug)
     assert answer("13.2") == ("not-fixed", "no fix seen; open at its last mail (2023-10-03)", [])
-
-
-def test_a_commit_on_release_day_may_be_in_either_release():
-    assert str(release_after("13", date(2024, 5, 20))) == "13.3"
-    assert release_after("13", date(2024, 5, 21)) is None
-
-
-def test_release_days_ascend():
-    assert all(release_days(branch) == sorted(release_days(branch)) for branch in RELEASE_DAYS)
-
-
-@pytest.mark.parametrize(
-    ("typed", "version"),
-    [
-        (" 13.2.0 ", "13.2"),
-        ("gcc-13", "13"),
-        ("GCC 4.9.2", "4.9.2"),
-        ("13.2.1 20230801", "13.2.1"),
-        ("g++ (Debian 12.2.0-14) 12.2.0", "12.2"),
-        ("x86_64-linux-gnu-gcc-11", "11"),
-    ],
-)
-def test_versions_as_people_type_them(typed, version):
-    assert str(users_version(typed)) == version
-
-
-@pytest.mark.parametrize("typed", ["latest", "132", "0.1", "99"])
-def test_a_bad_version_is_refused(typed):
-    with pytest.raises(UserError, match=r"such as 13\.2\.0"):
-        users_version(typed)

@@ -89,7 +89,7 @@ def test_no_page_is_a_dead_end(archive, get, kind):
         ("/digests/2026-W12?q=a%01b", 400, "control character"),
         ("/digests/2026-W12?tracker=%25", 400, "no tracker"),
         ("/releases/sixteen", 404, "not a branch"),
-        ("/releases/16.1", 404, "not a branch"),
+        ("/releases/16.x", 404, "not a branch"),
         ("/releases/999", 404, "not a branch"),
         ("/releases/16?date=2026-02-30", 400, "not a date"),
         ("/releases/16?date=9999-12-31", 400, "not a date"),
@@ -117,15 +117,15 @@ def test_odd_but_valid_requests_are_answered(archive, get):
 @pytest.mark.parametrize(
     ("path", "queries"),
     [
-        ("/digests/2026-W12", 23),
-        ("/api/digests/2026-W12", 14),
+        ("/digests/2026-W12", 22),
+        ("/api/digests/2026-W12", 13),
         ("/digests/2026-W12/open?branch=16", 6),
-        ("/digests/undated", 17),
+        ("/digests/undated", 18),
         ("/releases/", 9),
-        ("/releases/16", 12),
-        ("/triage/", 24),
-        ("/triage/backports", 18),
-        ("/people/ada@example.org", 26),
+        ("/releases/16", 13),
+        ("/triage/", 23),
+        ("/triage/backports", 16),
+        ("/people/ada@example.org", 36),
     ],
 )
 def test_queries_do_not_grow_with_the_bugs(archive, get, django_assert_num_queries, path, queries):

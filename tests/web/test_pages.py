@@ -36,8 +36,8 @@ def test_a_bugs_page_answers_first(archive, client):
     bug = page(client, "/bugs/100")
     assert "Caused by r12-500 says comment 1" in words(bug.select_one(".verdicts"))
     assert [words(row) for row in bug.select(".branches tbody tr")] == [
-        "GCC 14 fixed r14-900 on trunk, comment 2",
-        "GCC 13 fixed r13-8000 comment 3",
+        "GCC 14 fixed in 14.1 r14-900 on trunk, comment 2",
+        "GCC 13 fixed in 13.5 r13-8000 comment 3",
         "GCC 12 still affected fails 12.1.0",
         "GCC 11 known to work works 11.4.0",
     ]
@@ -218,7 +218,7 @@ def test_pages_are_compressed_and_revalidated(archive, client):
     ("path", "queries"),
     [
         ("/", 10),
-        ("/bugs/1000", 24),
+        ("/bugs/1000", 25),
         ("/revisions/r14-1", 7),
         ("/revisions/", 4),
         ("/components/c++", 6),

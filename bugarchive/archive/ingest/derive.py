@@ -1,10 +1,11 @@
 """The second pass of ingest: fold each dirty bug, replace its rows and clear its mark."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from bugarchive.archive.ingest.exposures import marking_dependents, place_stale_bugs
 from bugarchive.archive.ingest.faults import EXHAUSTION, PLAIN_BUGMAIL, error_for_held, reason_for
 from bugarchive.archive.ingest.reading import (
     Identification,
@@ -14,16 +15,18 @@ from bugarchive.archive.ingest.reading import (
     tracker_of,
 )
 from bugarchive.archive.keys import number_of
-from bugarchive.archive.models import Bug, DirtyBug, Message, Outcome, RemovedBug
+from bugarchive.archive.models import Bug, DirtyBug, Message, Outcome, RemovedBug, StoredTestimony
 from bugarchive.archive.queries.repository_commits import pushes_for
 from bugarchive.archive.storage.compression import compress, decompress
 from bugarchive.archive.storage.rows import OWNED_TABLES, Rows, rows_of
+from bugarchive.archive.storage.testimonies import unpack_testimony
 from bugarchive.archive.storage.threads import load_thread
 from bugarchive.archive.storage.writing import insert, writing
 from bugarchive.archive.workers import Progress, map_in_workers
 from bugarchive.fold.bug import fold_bug
 from bugarchive.fold.copies import ParsedMail
 from bugarchive.fold.pushes import Push
+from bugarchive.gcc.answer.testimony import Testimony
 
 BATCH_BUGS = 200
 # Of one bug's mail. Finding each takes several folds.
@@ -78,21 +81,32 @@ def fold_dirty_bugs(on_progress: Progress | None = None) -> None:
         done += len(jobs)
         if on_progress:
             on_progress(done, max(done, total))
+    place_stale_bugs()
     if held:
         raise error_for_held(held)
+
+
+def testimony_from_mail(keys: Sequence[int]) -> dict[int, Testimony]:
+    """What a fold of these bugs would give now. Nothing is written."""
+    jobs = _fold_batch(_with_their_mail({key: Job(key, 0) for key in keys})) if keys else []
+    return {job.key: unpack_testimony(job.rows[StoredTestimony][0][1]) for job in jobs if job.rows}
 
 
 def _dirty_batches() -> Iterator[list[Job]]:
     marks = DirtyBug.objects.order_by("key").values_list("key", "stamp")
     last = -1
     while jobs := {key: Job(key, stamp) for key, stamp in marks.filter(key__gt=last)[:BATCH_BUGS]}:
-        mail = Message.objects.filter(bug_key__in=list(jobs))
-        for key, digest, given, packed in mail.values_list("bug_key", *StoredMail._fields):
-            jobs[key].mails.append(StoredMail(bytes(digest), given, bytes(packed)))
-        for key, pushes in pushes_for([key for key in jobs if key == number_of(key)]).items():
-            jobs[key].pushes = pushes
         last = max(jobs)
-        yield list(jobs.values())
+        yield _with_their_mail(jobs)
+
+
+def _with_their_mail(jobs: dict[int, Job]) -> list[Job]:
+    mail = Message.objects.filter(bug_key__in=list(jobs))
+    for key, digest, given, packed in mail.values_list("bug_key", *StoredMail._fields):
+        jobs[key].mails.append(StoredMail(bytes(digest), given, bytes(packed)))
+    for key, pushes in pushes_for([key for key in jobs if key == number_of(key)]).items():
+        jobs[key].pushes = pushes
+    return list(jobs.values())
 
 
 def _fold_batch(jobs: list[Job]) -> list[Job]:
@@ -183,7 +197,6 @@ def _write(jobs: list[Job]) -> None:
         # A bug that got more mail meanwhile stays dirty, for the run that stored that mail.
         jobs = [job for job in jobs if (job.key, job.stamp) in current and not job.fault]
         keys = [job.key for job in jobs]
-        _delete_bugs(keys)
         rows: Rows = defaultdict(list)
         for job in jobs:
             for model, some in job.rows.items():
@@ -195,8 +208,10 @@ def _write(jobs: list[Job]) -> None:
                 message.update(
                     bug_key=None, outcome=identification.outcome, reason=identification.reason
                 )
-        for model, some in rows.items():
-            insert(model, some)
+        with marking_dependents(keys):
+            _delete_bugs(keys)
+            for model, some in rows.items():
+                insert(model, some)
         DirtyBug.objects.filter(key__in=keys).delete()
 
 

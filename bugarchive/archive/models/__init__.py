@@ -3,6 +3,12 @@
 from bugarchive.archive.models.bugs import Bug, BugBranch, Link, RemovedBug, StoredStory
 from bugarchive.archive.models.commits import Commit, Mention
 from bugarchive.archive.models.crashes import Crash
+from bugarchive.archive.models.exposures import (
+    CalendarNotice,
+    Dependence,
+    StoredCalendar,
+    StoredTestimony,
+)
 from bugarchive.archive.models.failures import FailureTerm, ReportedFailure, Workaround
 from bugarchive.archive.models.history import Event, Span
 from bugarchive.archive.models.mail import (
@@ -20,8 +26,10 @@ __all__ = [
     "Archive",
     "Bug",
     "BugBranch",
+    "CalendarNotice",
     "Commit",
     "Crash",
+    "Dependence",
     "DirtyBug",
     "Event",
     "FailureTerm",
@@ -38,7 +46,9 @@ __all__ = [
     "Repository",
     "RepositoryCommit",
     "Span",
+    "StoredCalendar",
     "StoredStory",
+    "StoredTestimony",
     "Tombstone",
     "Workaround",
 ]

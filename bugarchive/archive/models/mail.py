@@ -7,7 +7,7 @@ from django.db import models
 from bugarchive.archive.storage.compression import decompress
 
 # Raise this when a change to parsing or folding would alter what old mail gives.
-DERIVED_VERSION = 1
+DERIVED_VERSION = 2
 
 
 class Archive(models.Model):

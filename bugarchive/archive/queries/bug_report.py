@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from bugarchive.archive.models import Bug, Commit, Crash, Workaround
-from bugarchive.archive.queries.branches import BranchRow, branch_table
+from bugarchive.archive.models import Bug, Crash, Workaround
+from bugarchive.archive.queries.answers import assess_bug
 from bugarchive.archive.queries.ranges import CommitRange, range_between
 from bugarchive.archive.queries.related import Related, related_bugs
 from bugarchive.archive.queries.revision_identity import KnownCommit, commits_of
@@ -11,6 +11,9 @@ from bugarchive.archive.queries.revision_links import RevisionLink, RevisionLink
 from bugarchive.archive.queries.workarounds import workarounds_of
 from bugarchive.archive.storage.threads import load_thread
 from bugarchive.fold.thread import BugThread
+from bugarchive.gcc.answer.branches import BranchFix
+from bugarchive.gcc.answer.wording import Answer
+from bugarchive.gcc.versions import Version
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,13 +30,28 @@ class SuspectedRange:
 
 @dataclass(frozen=True, slots=True)
 class BugReport:
+    """One bug in full. `answer` is for `version`."""
+
     bug: Bug
     thread: BugThread
     links: RevisionLinks
-    branches: list[BranchRow]
+    version: Version | None
+    answer: Answer
+    branches: tuple[BranchFix, ...]
+    is_fixed_somewhere: bool
+    original: int | None
     crashes: list[Crash]
     related: list[Related]
     workarounds: list[Workaround]
+
+    @property
+    def fix_label(self) -> str:
+        """What to call its commits, which are no fix until somebody says that they worked."""
+        return "Fixed by" if self.is_fixed_somewhere or self.bug.is_open is False else "Committed"
+
+    @property
+    def has_known_versions(self) -> bool:
+        return any(row.known_to_fail or row.known_to_work for row in self.branches)
 
     @property
     def culprits(self) -> list[tuple[RevisionLink, KnownCommit | None]]:
@@ -56,15 +74,19 @@ class BugReport:
         return None
 
 
-def report_on_bug(bug: Bug) -> BugReport:
+def report_on_bug(bug: Bug, version: Version | None = None) -> BugReport:
     thread = load_thread(bug.key)
     links = links_of_bug(bug.key)
-    commits = list(Commit.objects.filter(bug=bug.key).order_by("pk"))
+    assessed = assess_bug(bug, version)
     return BugReport(
         bug=bug,
         thread=thread,
         links=links,
-        branches=branch_table(bug, links, commits, thread.markers),
+        version=version,
+        answer=assessed.answer,
+        branches=assessed.branches,
+        is_fixed_somewhere=assessed.exposure.has_fix_somewhere,
+        original=assessed.exposure.testimony.original,
         crashes=list(Crash.objects.filter(bug=bug.key).order_by("pk")),
         related=related_bugs(bug, links),
         workarounds=workarounds_of([bug])[bug.key],

@@ -12,8 +12,10 @@ from bugarchive.archive.keys import bug_key
 from bugarchive.archive.models import (
     Bug,
     BugBranch,
+    CalendarNotice,
     Commit,
     Crash,
+    Dependence,
     Event,
     FailureTerm,
     Link,
@@ -21,8 +23,10 @@ from bugarchive.archive.models import (
     ReportedFailure,
     Span,
     StoredStory,
+    StoredTestimony,
     Workaround,
 )
+from bugarchive.archive.storage.testimonies import pack
 from bugarchive.archive.storage.threads import pack_thread
 from bugarchive.archive.storage.writing import Row, columns_of, database_time
 from bugarchive.fold.bug import FoldedBug
@@ -40,10 +44,18 @@ PARTS: dict[type[models.Model], str] = {
     Crash: "crashes",
     ReportedFailure: "failures",
     Workaround: "workarounds",
+    CalendarNotice: "notices",
     Span: "history.spans",
     Event: "history.events",
 }
-OWNED_TABLES: tuple[type[models.Model], ...] = (StoredStory, Link, FailureTerm, *PARTS)
+OWNED_TABLES: tuple[type[models.Model], ...] = (
+    StoredStory,
+    StoredTestimony,
+    Dependence,
+    Link,
+    FailureTerm,
+    *PARTS,
+)
 
 
 def rows_of(bug: FoldedBug, key: int, *, is_invented: bool) -> Rows:
@@ -51,6 +63,7 @@ def rows_of(bug: FoldedBug, key: int, *, is_invented: bool) -> Rows:
     rows: Rows = {
         Bug: [(*_reader(Bug, 2, -1)(bug.present), is_invented)],
         StoredStory: [(key, pack_thread(bug.thread))],
+        StoredTestimony: [(key, pack(bug.testimony), None, None)],
         FailureTerm: [(key, term) for term in bug.failure_terms],
         Link: [
             (key, link.kind.value, bug_key(*target), *target, link.anchor)

@@ -7,18 +7,11 @@ from datetime import datetime
 
 from django.db.models import F, Q
 
-from bugarchive.archive.models import Commit, Mention
+from bugarchive.archive.models import Mention
 from bugarchive.archive.queries.revision_identity import RevisionIdentities
 from bugarchive.fold.news import News
 from bugarchive.gcc.revisions import Revision, parse_revision
-from bugarchive.gcc.roles import Role
-from bugarchive.reports.fixes import (
-    CommittedFix,
-    dated_before,
-    release_of,
-    standing_fixes,
-    unfixed_branches,
-)
+from bugarchive.reports.backports import CommittedFix, fix_progress
 from bugarchive.reports.past import BugState
 
 
@@ -26,7 +19,8 @@ from bugarchive.reports.past import BugState
 class Line:
     """One bug in a digest: its state, with what the mail had told of its cause and its fixes.
 
-    `suspected` is (last good, first bad), and `dropped` the branches unmarked as fixed. `siblings`
+    `suspected` is (last good, first bad), and `dropped` the branches unmarked as fixed, and
+    `unfixed` the marked ones that still wait. `siblings`
     are the numbers of the other bugs in the same list that have the same culprit.
     """
 
@@ -34,15 +28,12 @@ class Line:
     culprits: tuple[Revision, ...] = ()
     suspected: tuple[Revision, Revision] | None = None
     fixes: tuple[CommittedFix, ...] = ()
+    unfixed: tuple[str, ...] = ()
     dropped: tuple[str, ...] = ()
     news: News = News(0)  # noqa: RUF009 (a flag is immutable)
     siblings: tuple[int, ...] = ()
     last_activity: datetime | None = None
     is_silent: bool = False
-
-    @property
-    def unfixed(self) -> tuple[str, ...]:
-        return unfixed_branches(self.bug.branches, self.fixes)
 
 
 def plain_lines(bugs: Sequence[BugState], end: datetime | None = None) -> list[Line]:
@@ -61,9 +52,10 @@ def plain_lines(bugs: Sequence[BugState], end: datetime | None = None) -> list[L
 def full_lines(bugs: Sequence[BugState], end: datetime | None) -> list[Line]:
     """Lines with suspected ranges and fixes too, as far as mail before `end` told of them."""
     keys = [bug.key for bug in bugs]
-    fixes = standing_fixes(Commit.objects.filter(bug__in=keys), end)
-    telling = Q(bound__isnull=False) | Q(role=Role.FIXED, tie__isnull=True)
-    mentions = Mention.objects.filter(telling, dated_before(end), bug__in=keys)
+    progress = fix_progress(keys, end)
+    mentions = Mention.objects.filter(Q(date__lt=end) if end else Q(), bug__in=keys).exclude(
+        bound=None
+    )
     said: dict[int, list[Mention]] = defaultdict(list)
     for mention in mentions.order_by(F("date").asc(nulls_first=True), "pk"):
         said[mention.bug_id].append(mention)
@@ -71,7 +63,8 @@ def full_lines(bugs: Sequence[BugState], end: datetime | None) -> list[Line]:
         replace(
             line,
             suspected=_suspected(said[line.bug.key]),
-            fixes=tuple(fixes.get(line.bug.key) or _said_fixes(said[line.bug.key])),
+            fixes=progress[line.bug.key].fixes,
+            unfixed=progress[line.bug.key].unfixed(line.bug.branches),
         )
         for line in plain_lines(bugs, end)
     ]
@@ -104,7 +97,3 @@ def _suspected(mentions: Sequence[Mention]) -> tuple[Revision, Revision] | None:
     """A bisection narrows its range, so the last word on each end stands."""
     ends = {mention.bound: mention.revision for mention in mentions}
     return (ends["good"], ends["bad"]) if "good" in ends and "bad" in ends else None
-
-
-def _said_fixes(mentions: Sequence[Mention]) -> list[CommittedFix]:
-    return [CommittedFix(m.revision, release_of(m.name)) for m in mentions if m.role == Role.FIXED]

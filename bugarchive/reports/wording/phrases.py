@@ -7,10 +7,10 @@ from bugarchive.bugmail.notification import GCC_TRACKER
 from bugarchive.fold.news import News
 from bugarchive.gcc.markers import TRUNK, branch_order, find_marker
 from bugarchive.gcc.revisions import Revision, find_revisions
+from bugarchive.reports.backports import CommittedFix
 from bugarchive.reports.digest.lines import Line
 from bugarchive.reports.digest.selection import AnyDigest
 from bugarchive.reports.digest.weekly import Part
-from bugarchive.reports.fixes import CommittedFix
 from bugarchive.reports.open_regressions import ALL_BRANCHES, NO_BRANCH
 from bugarchive.reports.past import BugState
 
@@ -93,13 +93,19 @@ def blame(culprits: Sequence[Revision]) -> Remark:
 
 
 def fixes_phrase(fixes: Sequence[CommittedFix]) -> Remark:
-    """Where a bug was fixed, as in "fixed on 15, 16 by r16-123". It names no backport."""
-    branches = sorted({fix.branch for fix in fixes if fix.branch}, key=branch_order)
-    originals = [fix for fix in fixes if fix.is_on_trunk] or fixes
-    revisions = list(dict.fromkeys(fix.revision for fix in originals if fix.revision))
-    named = joined(((revision,) for revision in revisions[-MOST_NAMED:]), ", ")
-    where = f" on {', '.join(branches)}" if branches else ""
-    return (f"fixed{where}", *((" by ", *named) if named else ())) if fixes else ()
+    """Each branch with its own commits, as in "fixed on 15 by r15-98, on 16 by r16-123"."""
+    clauses: list[Remark] = []
+    for verb, is_confirmed in (("fixed", True), ("committed", False)):
+        some = [fix for fix in fixes if fix.is_confirmed == is_confirmed]
+        branches = sorted({fix.branch or "" for fix in some}, key=branch_order)
+        for branch in branches:
+            made = dict.fromkeys(
+                f.revision for f in some if f.revision and (f.branch or "") == branch
+            )
+            named = joined(((revision,) for revision in list(made)[-MOST_NAMED:]), " and ")
+            words = (verb if branch == branches[0] else "", f"on {branch}" if branch else "")
+            clauses.append((" ".join(filter(None, (*words, "by " if named else ""))), *named))
+    return joined(clauses, ", ")
 
 
 def _clauses(line: Line, part: Part | None) -> Iterator[Remark]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from bugarchive.archive.models import Bug, Crash, Mention, StoredStory, Workaround
+from bugarchive.archive.models import Bug, Crash, Mention, StoredStory, StoredTestimony, Workaround
 from bugarchive.gcc.roles import Role
 
 SINGLE_VALUES = (
@@ -13,7 +13,7 @@ SINGLE_VALUES = (
 )
 _BUG_COLUMNS = (
     *("key", "stamp", "number", "title", "is_open", "is_regression", "opened", "changed"),
-    *("keywords", "branches", *SINGLE_VALUES),
+    *("keywords", "branches", "known_to_fail", "known_to_work", *SINGLE_VALUES),
 )
 _CRASH_COLUMNS = ("bug", "message", "error", "function", "file", "line", "pass_name", "frames")
 
@@ -24,6 +24,7 @@ class BugRows:
 
     bug: dict[str, Any]
     packed_thread: bytes | None = None
+    packed_reach: bytes | None = None
     crashes: list[dict[str, Any]] = field(default_factory=list)
     roles: set[str] = field(default_factory=set)
     has_workaround: bool = False
@@ -35,6 +36,8 @@ def load_bug_rows(keys: Sequence[int]) -> list[BugRows]:
     found = {row["key"]: BugRows(row) for row in rows}
     for key, packed in StoredStory.objects.filter(bug__in=found).values_list("bug", "packed"):
         found[key].packed_thread = bytes(packed)
+    for key, reach in StoredTestimony.objects.filter(bug__in=found).values_list("bug", "extents"):
+        found[key].packed_reach = bytes(reach) if reach else None
     for crash in Crash.objects.filter(bug__in=found).values(*_CRASH_COLUMNS):
         found[crash["bug"]].crashes.append(crash)
     blamed = Mention.objects.filter(bug__in=found).exclude(role=Role.MENTIONED)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
+from bugarchive.archive.storage.testimonies import unpack_reach
 from bugarchive.archive.storage.threads import EMPTY_THREAD, unpack_thread
 from bugarchive.bugmail.notification import Person
 from bugarchive.fold.thread import BugThread
@@ -11,6 +12,7 @@ from bugarchive.gcc.blocks import Kind
 from bugarchive.gcc.priorities import PRIORITIES
 from bugarchive.gcc.roles import Role
 from bugarchive.search.engines.interface import IndexDocument
+from bugarchive.search.exposure_filters import exposure_tokens, version_tokens
 from bugarchive.search.index.bug_rows import SINGLE_VALUES, BugRows
 from bugarchive.search.query.fields import FACETS
 from bugarchive.search.query.tree import UNKNOWN
@@ -107,6 +109,9 @@ def _value_fields(rows: BugRows, thread: BugThread) -> dict[str, str]:
     values = _values(rows, thread)
     filters = [f"key={rows.bug['key']}", f"id={rows.bug['number']}"]
     filters += [_filter(name, value) for name, held in values.items() for value in held]
+    filters += exposure_tokens(unpack_reach(rows.packed_reach)) if rows.packed_reach else ()
+    filters += version_tokens("known-to-fail", rows.bug["known_to_fail"])
+    filters += version_tokens("known-to-work", rows.bug["known_to_work"])
     people = {entry.who for entry in thread.entries} | {one.author for one in thread.comments}
     filters += [_names(person) for person in people if person and person.name]
     facets = [facet_token(name, value) for name in FACETS for value in values[name]]

@@ -22,7 +22,7 @@ from bugarchive.search.engines.interface import Engine, IndexDocument
 from bugarchive.search.index.checksums import keeping_checksums
 
 # Raise this when a change to tokens, documents or fields would alter what a bug is indexed as.
-SCHEMA_VERSION = 3
+SCHEMA_VERSION = 4
 
 _NOTE = "position.json"
 _DAMAGED = "damaged"

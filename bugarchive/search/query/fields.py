@@ -22,6 +22,7 @@ class FieldKind(Enum):
     CHOICE = auto()  # One of `choices`.
     VALUE = auto()  # Any value that the archive holds, matched whole.
     BRANCH = auto()
+    VERSION = auto()
     NUMBER = auto()
     TARGET = auto()
     PERSON = auto()
@@ -71,6 +72,34 @@ FIELDS = (
         "A branch that the summary's regression marker names",
         "regression:13,14",
         aliases=("branch",),
+    ),
+    QueryField(
+        "affects",
+        FieldKind.VERSION,
+        "A version that is known to have it; quote a banner",
+        "affects:14.2 keyword:wrong-code",
+        from_mail=False,
+    ),
+    QueryField(
+        "fixed-in",
+        FieldKind.VERSION,
+        "The first release of a series with its fix, or that series",
+        "fixed-in:15.2",
+        from_mail=False,
+    ),
+    QueryField(
+        "known-to-fail",
+        FieldKind.VERSION,
+        "A version or a series in its Known to fail field",
+        "known-to-fail:15",
+        aliases=("cf_known_to_fail",),
+    ),
+    QueryField(
+        "known-to-work",
+        FieldKind.VERSION,
+        "A version or a series in its Known to work field",
+        "known-to-work:14",
+        aliases=("cf_known_to_work",),
     ),
     QueryField("component", FieldKind.VALUE, "Its component", "component:c++"),
     QueryField(
@@ -199,4 +228,6 @@ def field_abbreviated(start: str) -> QueryField | None:
     """The only field whose name starts so."""
     start = start.lower()
     fitting = [field for field in FIELDS if field.name.startswith(start)]
+    # "fix:" meant fixed-by before there was a fixed-in.
+    fitting = [field for field in fitting if field.name != "fixed-in"] or fitting
     return fitting[0] if len(fitting) == 1 and len(start) >= SHORTEST_ABBREVIATION else None

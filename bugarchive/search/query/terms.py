@@ -5,6 +5,7 @@ from datetime import datetime
 
 from bugarchive.gcc.markers import branch_of_version
 from bugarchive.gcc.priorities import PRIORITIES
+from bugarchive.gcc.versions import read_version
 from bugarchive.search.query.dates import read_period
 from bugarchive.search.query.fields import (
     RESOLUTIONS,
@@ -144,6 +145,8 @@ def _read_value(field: QueryField, typed: str) -> list[str]:
         return [number[1]]
     if field.from_mail and typed.lower() in (UNKNOWN, *_WORDS_FOR_EMPTY):
         return [UNKNOWN]
+    if field.kind is FieldKind.VERSION:
+        return [_read_version(field, typed)]
     # Each Bugzilla can define its own statuses and priorities: quotes let any value through.
     if field.from_mail and typed.startswith('"'):
         return [value]
@@ -157,6 +160,12 @@ def _read_value(field: QueryField, typed: str) -> list[str]:
     if field.kind is FieldKind.BRANCH:
         return [branch_of_version(value) or value]
     return [value]
+
+
+def _read_version(field: QueryField, typed: str) -> str:
+    if version := read_version(typed.replace('"', "")):
+        return version.label if field.name == "affects" else str(version)
+    raise QueryError(f"{field.name}:{typed} is not a version of GCC, as in {field.example}")
 
 
 def _read_choice(field: QueryField, value: str) -> tuple[str, ...]:

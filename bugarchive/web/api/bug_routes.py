@@ -5,13 +5,15 @@ from datetime import datetime
 from django.http import HttpRequest
 from ninja import Field, Router, Schema
 
-from bugarchive.archive.queries.branches import BranchRow
 from bugarchive.archive.queries.bug_report import BugReport, report_on_bug
 from bugarchive.archive.queries.lookup import find_bug
 from bugarchive.archive.queries.revision_links import RevisionLink
 from bugarchive.bugmail.addresses import disguise, hide_addresses
 from bugarchive.bugmail.notification import Person
 from bugarchive.fold.thread import ThreadComment
+from bugarchive.gcc.answer.branches import BranchFix
+from bugarchive.gcc.versions import users_version
+from bugarchive.web.api.answers import AnswerOut, answer_out
 from bugarchive.web.api.errors import ErrorOut
 from bugarchive.web.api.revision_routes import CommitOut, commit_out
 from bugarchive.web.api.workarounds import WorkaroundOut, workarounds_out
@@ -72,6 +74,7 @@ class RelatedOut(Schema):
 class BugBranchOut(Schema):
     branch: str
     state: str
+    release: str | None = Field(description="The first release that is known to have the fix")
     fixed_by: list[str]
     known_to_work: list[str]
     known_to_fail: list[str]
@@ -118,6 +121,8 @@ class BugOut(Schema):
     culprits: list[CommitOut]
     fixed_by: list[str]
     mentions: list[str]
+    gcc: str | None = Field(description="The version that was asked about, as it was read")
+    answer: AnswerOut
     branches: list[BugBranchOut]
     crashes: list[BugCrashOut]
     workarounds: list[WorkaroundOut]
@@ -127,10 +132,18 @@ class BugOut(Schema):
     comments: list[CommentOut]
 
 
-@router.get("/bugs/{id}", response={200: BugOut, 404: ErrorOut}, by_alias=True, summary="One bug")
-def get_bug(request: HttpRequest, id: int, tracker: str | None = None) -> BugOut:
-    """Its fields, revisions, branches, crashes, related bugs, changes and comments."""
-    return bug_out(report_on_bug(find_bug(id, tracker)))
+@router.get(
+    "/bugs/{id}",
+    response={200: BugOut, 400: ErrorOut, 404: ErrorOut},
+    by_alias=True,
+    summary="One bug",
+)
+def get_bug(request: HttpRequest, id: int, tracker: str | None = None, gcc: str = "") -> BugOut:
+    """Its fields, revisions, branches, crashes, related bugs, changes and comments.
+
+    `answer` says whether the version `gcc`, in any spelling, has this bug.
+    """
+    return bug_out(report_on_bug(find_bug(id, tracker), users_version(gcc)))
 
 
 def bug_out(report: BugReport) -> BugOut:
@@ -146,6 +159,8 @@ def bug_out(report: BugReport) -> BugOut:
         culprits=[commit_out(link.revision, commit) for link, commit in report.culprits],
         fixed_by=_labels(report.links.fixed),
         mentions=_labels(report.links.mentioned),
+        gcc=report.version.label if report.version else None,
+        answer=answer_out(report.answer, bug),
         branches=[_branch(row) for row in report.branches],
         crashes=[BugCrashOut.from_orm(crash) for crash in report.crashes],
         workarounds=workarounds_out(report.workarounds),
@@ -173,11 +188,12 @@ def _labels(links: list[RevisionLink]) -> list[str]:
     return [link.revision.label for link in links]
 
 
-def _branch(row: BranchRow) -> BugBranchOut:
+def _branch(row: BranchFix) -> BugBranchOut:
     return BugBranchOut(
         branch=row.branch,
         state=row.state,
-        fixed_by=[fix.revision.label for fix in row.fixes if fix.revision],
+        release=str(row.release) if row.release else None,
+        fixed_by=[revision.label for revision in row.revisions],
         known_to_work=list(row.known_to_work),
         known_to_fail=list(row.known_to_fail),
     )

@@ -6,6 +6,7 @@ from ninja.errors import HttpError, ValidationError
 
 from bugarchive.errors import UserError
 from bugarchive.web.api import bug_routes, revision_routes
+from bugarchive.web.comparing import api as comparing
 from bugarchive.web.matching import api as matching
 from bugarchive.web.middleware import status_of
 from bugarchive.web.reports import api as reports
@@ -13,7 +14,7 @@ from bugarchive.web.search import api as search
 
 # Ninja's own docs page loads its script from another host, so /api/ is a page of ours.
 api = NinjaAPI(title="bugarchive", version="1", docs_url=None, urls_namespace="api")
-for module in (bug_routes, revision_routes, search, matching, reports):
+for module in (bug_routes, revision_routes, search, matching, comparing, reports):
     api.add_router("", module.router)
 
 

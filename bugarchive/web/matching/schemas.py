@@ -3,8 +3,8 @@
 from ninja import Field, Schema
 from pydantic import AliasChoices
 
-from bugarchive.archive.queries.branches import BranchState
 from bugarchive.bugmail.addresses import hide_addresses
+from bugarchive.gcc.answer.branches import BranchState
 from bugarchive.gcc.crashes import Cause, CrashKind
 from bugarchive.gcc.failures import FailureKind
 from bugarchive.links import bug_path
@@ -15,9 +15,9 @@ from bugarchive.matching import (
     FailureVerdict,
     LogMatch,
     Result,
-    Standing,
     Verdict,
 )
+from bugarchive.web.api.answers import AnswerOut, answer_out
 from bugarchive.web.api.workarounds import WorkaroundOut, workarounds_out
 
 
@@ -27,12 +27,6 @@ class BranchFixOut(Schema):
     release: str | None = Field(description="The first release with the fix, where that is known")
     commits: list[str]
     text: str
-
-
-class AnswerOut(Schema):
-    standing: Standing = Field(description="Your compiler against this bug's fix")
-    text: str
-    cherry_pick: list[str]
 
 
 class MatchedBugOut(Schema):
@@ -166,11 +160,7 @@ def matched_bug_out(result: Result) -> MatchedBugOut:
         likelihood=round(result.likelihood, 2),
         duplicates=[duplicate.number for duplicate in result.duplicates],
         branches=[_branch_out(fix) for fix in result.branches],
-        answer=AnswerOut(
-            standing=answer.standing,
-            text=answer.text,
-            cherry_pick=[revision.label for revision in answer.cherry_pick],
-        ),
+        answer=answer_out(answer, bug),
         workarounds=workarounds_out(result.workarounds),
     )
 

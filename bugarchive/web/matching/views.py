@@ -8,6 +8,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from bugarchive.archive.queries.coverage import coverage
 from bugarchive.archive.queries.lookup import NotFound
 from bugarchive.errors import UserError
+from bugarchive.gcc.versions import read_version
 from bugarchive.matching import (
     MAX_LOG_BYTES,
     Hints,
@@ -31,9 +32,8 @@ from bugarchive.web.matching.uploads import (
     form_logs,
     pasted_log,
 )
+from bugarchive.web.my_gcc import remember_gcc, remembered_gcc
 
-VERSION_COOKIE = "gcc"
-COOKIE_SECONDS = 365 * 24 * 3600
 LONGEST_FIELD = 100
 # A longer log is not sent back in the form.
 LONGEST_ECHO = 100_000
@@ -47,7 +47,8 @@ LIMITS = {
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def match_page(request: HttpRequest) -> HttpResponse:
-    remembered = request.COOKIES.get(VERSION_COOKIE, "")[:LONGEST_FIELD]
+    mine = remembered_gcc(request)
+    remembered = mine.label if mine else ""
     context: dict[str, object] = {"gcc": remembered, **LIMITS}
     status, typed = 200, None
     try:
@@ -64,7 +65,9 @@ def match_page(request: HttpRequest) -> HttpResponse:
             if form.get("format") in ("csv", "json"):
                 return _download(match_logs(batch, hints, most_lookups=MAX_LOOKUPS), form["format"])
             context |= _found(batch, hints)
-            typed = str(hints.version or "") if is_stated else None
+            if is_stated:
+                context["my_gcc"] = hints.version
+                typed = hints.version.label if hints.version else ""
     except UserError as error:
         context["problem"] = str(error)
         status = 413 if isinstance(error, LogTooLarge | BatchTooLarge) else 400
@@ -72,7 +75,7 @@ def match_page(request: HttpRequest) -> HttpResponse:
     # Back shows a form's reply only from the browser's own cache. Nobody else may keep it.
     response["Cache-Control"] = "private, no-cache"
     if typed is not None and typed != remembered:
-        _remember(response, typed, is_secure=request.is_secure())
+        remember_gcc(request, response, read_version(typed))
     return response
 
 
@@ -100,13 +103,6 @@ def _download(table: LogTable, form: str) -> HttpResponse:
             "Content-Disposition": f'attachment; filename="failures.{form}"',
             "Cache-Control": "no-store",
         },
-    )
-
-
-def _remember(response: HttpResponse, gcc: str, *, is_secure: bool) -> None:
-    seconds = COOKIE_SECONDS if gcc else 0
-    response.set_cookie(
-        VERSION_COOKIE, gcc, seconds, secure=is_secure, httponly=True, samesite="Lax"
     )
 
 

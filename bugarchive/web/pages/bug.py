@@ -13,6 +13,7 @@ from bugarchive.links import bug_path, bugzilla_url
 from bugarchive.matching import same_crash_bugs
 from bugarchive.search.similar import similar_bugs
 from bugarchive.web.absent_bugs import addresses_beside, bugzilla_address, numbers_named
+from bugarchive.web.my_gcc import asked_gcc
 from bugarchive.web.pages.thread import people_in, thread_page
 
 LOOKALIKES = 4
@@ -30,7 +31,7 @@ def bug_page(request: HttpRequest, number: str, tracker: str | None = None) -> H
     except NotFound as error:
         missing = {"reason": str(error), "elsewhere": bugzilla_address(tracker, int(number))}
         return render(request, "404.html", missing, status=404)
-    report = report_on_bug(bug)
+    report = report_on_bug(bug, asked_gcc(request))
     people = people_in(report.thread)
     context = {
         "bug": bug,

@@ -1,7 +1,7 @@
 from django.urls import path, re_path
 from django.views.generic import RedirectView
 
-from bugarchive.web import monitoring
+from bugarchive.web import monitoring, my_gcc
 from bugarchive.web.pages import bug, components, home, messages, revision, service
 
 HOST = r"(?P<tracker>[\w.-]{1,253})"
@@ -22,6 +22,7 @@ urlpatterns = [
     path("messages/unread", messages.unread_page, name="unread-mail"),
     re_path(rf"^messages/{CONTENT_HASH}$", messages.message_page, name="message"),
     re_path(rf"^messages/{CONTENT_HASH}/html$", messages.html_part, name="message-html"),
+    path("my-gcc", my_gcc.set_my_gcc, name="my-gcc"),
     path("api/", service.api_page, name="api-overview"),
     path("healthz", monitoring.health_page, name="health"),
     path("metrics", monitoring.metrics_page, name="metrics"),

@@ -8,11 +8,11 @@ from ninja import Schema
 
 from bugarchive.bugmail.addresses import disguise, hide_addresses
 from bugarchive.gcc.priorities import PRIORITIES
+from bugarchive.reports.backports import CommittedFix
 from bugarchive.reports.digest.lines import Line
 from bugarchive.reports.digest.selection import AnyDigest
 from bugarchive.reports.digest.undated import UNDATED, Groups, UndatedDigest
 from bugarchive.reports.digest.weekly import Covered, Digest, Part
-from bugarchive.reports.fixes import CommittedFix
 from bugarchive.reports.open_regressions import BranchCount
 from bugarchive.reports.past import OTHER_PRIORITY
 

@@ -1,0 +1,194 @@
+"""Whether the commits that some sources have did the job of fixing a bug."""
+
+from typing import NamedTuple
+
+from bugarchive.gcc.answer.record import BugRecord, Conclusion, Ground, Premise, conclude
+from bugarchive.gcc.answer.testimony import EVERY_BRANCH, Landing, Patch, Said, Statement
+from bugarchive.gcc.markers import TRUNK
+from bugarchive.gcc.versions.calendar import DAY
+from bugarchive.gcc.versions.points import TIP_OF_TRUNK, Point, contains, tip_of
+
+# "Fixed" long after "it still fails", with no commit between, is the work of some other commit.
+LONGEST_DISPUTE = 90 * DAY
+# A closed branch leaves the marker whether or not its commit worked.
+CLOSING_SLACK = 30 * DAY
+
+
+class Held(NamedTuple):
+    """A patch, by its place among the bug's fixes, and the commit by which some sources have it."""
+
+    patch: int
+    landing: Landing
+
+
+class Confirmation(NamedTuple):
+    """A word that the commits so far did the job. With no `series` it speaks of every branch."""
+
+    statement: Statement
+    series: int | None = None
+    is_of_trunk: bool = False
+    run: Point | None = None
+
+
+class FixCommits:
+    """A bug's fixes, weighed against what was said after each of them."""
+
+    def __init__(self, record: BugRecord) -> None:
+        self._record = record
+        self.patches: list[Patch] = [p for p in record.testimony.fixes if not p.is_follow_up]
+        self._confirmations = self._find_confirmations() if self.patches else []
+        self._on_trunk = self.held_at(TIP_OF_TRUNK)[0]
+        self._runs = [
+            (run.statement, {each.patch for each in held})
+            for run in (record.failing if self.patches else ())
+            if (held := self.held_at(run.point)[0])
+        ]
+        self._judged: dict[tuple[int, tuple[Held, ...]], Conclusion] = {}
+        self._lines: dict[int, tuple[Held, ...]] = {}
+
+    def held_at(self, point: Point) -> tuple[tuple[Held, ...], tuple[Held, ...]]:
+        """The patches that the sources at a point surely have, and those that they may have."""
+        sure: list[Held] = []
+        doubtful: list[Held] = []
+        for index, patch in enumerate(self.patches):
+            holds, landing = patch.landing_in(point)
+            if landing and holds is not False:
+                (sure if holds else doubtful).append(Held(index, landing))
+        return _in_order(sure), _in_order(doubtful)
+
+    def on_line(self, series: int) -> tuple[Held, ...]:
+        """The patches that stand at the end of a series' branch."""
+        if series not in self._lines:
+            self._lines[series] = self.held_at(tip_of(series))[0]
+        return self._lines[series]
+
+    def revert_in(self, point: Point) -> Landing | None:
+        """The last revert by which the sources at a point lost a patch."""
+        found = (patch.landing_in(point) for patch in self.patches)
+        reverts = [landing for holds, landing in found if holds is False and landing]
+        return max(reverts, key=lambda landing: landing.order, default=None)
+
+    def judge(self, held: tuple[Held, ...], series: int) -> Conclusion:
+        """Whether these patches end the bug. A commit after those that did changes nothing."""
+        if (series, held) not in self._judged:
+            tries = (self._judge_exactly(held[:n], series) for n in range(len(held), 0, -1))
+            whole = next(tries)
+            done = whole if whole.holds else next((each for each in tries if each.holds), whole)
+            self._judged[series, held] = done
+        return self._judged[series, held]
+
+    def _judge_exactly(self, held: tuple[Held, ...], series: int) -> Conclusion:
+        record, last = self._record, held[-1].landing
+        patches = {each.patch for each in held}
+        commits = tuple(Premise(Ground.FIX, each.landing) for each in held)
+        denial = next((said for said, had in reversed(self._runs) if patches <= had), None)
+        if denial is None:
+            verdict = self._confirmed(held, series)
+            if verdict.holds is None and last.point and last.point.low:
+                verdict = self._as_on_trunk(patches) or verdict
+            if verdict.holds is not False or verdict.premises[0].ground is not Ground.DENIED:
+                return Conclusion(verdict.holds, commits + verdict.premises)
+            denial = next(each for each in reversed(record.doubts))
+        # One voice against a bug that stays closed casts doubt, and proves nothing.
+        closure = record.closure if record.resolution == "FIXED" else None
+        is_weak = closure is not None and bool(denial.quote) and denial.order > closure.order
+        return Conclusion(None if is_weak else False, (*commits, Premise(Ground.DENIED, denial)))
+
+    def _confirmed(self, held: tuple[Held, ...], series: int) -> Conclusion:
+        last = held[-1]
+        doubt = next(
+            (d for d in reversed(self._record.doubts) if d.order > last.landing.order), None
+        )
+        is_partial = self.patches[last.patch].is_partial
+        verdict = conclude(
+            False if doubt else None, Ground.DENIED if doubt else Ground.UNCONFIRMED, doubt
+        )
+        if is_partial and not doubt:
+            verdict = conclude(False, Ground.UNFINISHED, last.landing)
+        since = doubt.order if doubt else last.landing.order
+        for confirmation in self._confirmations:
+            said = confirmation.statement
+            is_standing_closure = said is self._record.closure and not doubt
+            if (said.order <= since and not is_standing_closure) or not _covers(
+                confirmation, last, series
+            ):
+                continue
+            if (doubt or is_partial) and said.order - since > LONGEST_DISPUTE:
+                break
+            if lacking := self._lacking(held, series, confirmation):
+                verdict = verdict if verdict.holds is False else lacking
+                continue
+            return conclude(True, Ground.CONFIRMED, said)
+        return verdict
+
+    def _lacking(
+        self, held: tuple[Held, ...], series: int, said: Confirmation
+    ) -> Conclusion | None:
+        """Whether a confirmation may have been meant for commits that these sources lack."""
+        last, patches = held[-1], {each.patch for each in held}
+        until = said.statement.order
+        for later in self.on_line(series):
+            if later.patch not in patches and last.landing.order < later.landing.order < until:
+                return conclude(False, Ground.UNFINISHED, later.landing)
+        if said.series == series or said.run:
+            return None
+        first_landed = self.patches[last.patch].landings[0].order
+        for later in self._on_trunk:
+            order = later.landing.order
+            if later.patch in patches or not first_landed < order < until:
+                continue
+            was_denied = any(first_landed < each.order < order for each in self._record.doubts)
+            is_inherited = bool(last.landing.point and last.landing.point.is_on_trunk)
+            if was_denied or is_inherited or self.patches[last.patch].is_partial:
+                return conclude(False, Ground.UNFINISHED, later.landing)
+            if order > last.landing.order:
+                return conclude(None, Ground.UNFINISHED, later.landing)
+        return None
+
+    def _as_on_trunk(self, patches: set[int]) -> Conclusion | None:
+        """A backport of all that did the job on trunk does it too."""
+        same = tuple(each for each in self._on_trunk if each.patch in patches)
+        point = same[-1].landing.point if same else None
+        if point and (verdict := self.judge(same, point.last_series)).holds:
+            return Conclusion(True, verdict.premises[-1:])
+        return None
+
+    def _find_confirmations(self) -> list[Confirmation]:
+        record = self._record
+        found = [Confirmation(closure) for closure in record.closures]
+        for said in (
+            *record.said[Said.FIXED],
+            *record.said[Said.UNMARKED],
+            *record.said[Said.OLDEST_UNMARKED],
+        ):
+            if said.version in ("", EVERY_BRANCH):
+                found.append(Confirmation(said))
+            elif said.version == TRUNK:
+                found.append(Confirmation(said, is_of_trunk=True))
+            elif point := record.series_then(said):
+                is_open = record.calendar.was_open(point.series, (said.time or 0) + CLOSING_SLACK)
+                if is_open or said.said is not Said.OLDEST_UNMARKED:
+                    found.append(Confirmation(said, point.series))
+        for run in record.working:
+            # A snapshot that is said to work is taken to be a fresh one.
+            fresh = run.point if run.point.is_release else record.series_then(run.statement)
+            found.append(Confirmation(run.statement, run=fresh or run.point))
+        return sorted(found, key=lambda confirmation: confirmation.statement.order)
+
+
+def _in_order(held: list[Held]) -> tuple[Held, ...]:
+    return tuple(sorted(held, key=lambda each: (each.landing.order, each.patch)))
+
+
+def _covers(confirmation: Confirmation, last: Held, series: int) -> bool:
+    """Whether a confirmation speaks of the branch that a commit is on."""
+    point = last.landing.point
+    if point is None:
+        return False
+    if confirmation.run:
+        return bool(contains(confirmation.run, point))
+    if confirmation.is_of_trunk:
+        return not point.low
+    if confirmation.series is None or confirmation.series == series:
+        return True
+    return not point.low and confirmation.series >= point.series
