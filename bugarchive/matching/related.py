@@ -1,14 +1,15 @@
-"""The bugs that crash as a given bug does."""
+"""The bugs that crash as a given bug or draft does."""
 
 from dataclasses import dataclass, fields
 
 from bugarchive.archive.models import Bug, Crash
 from bugarchive.archive.queries.duplicates import chains_from, duplicates_of
-from bugarchive.fold.crashes import CrashFact, function_at
+from bugarchive.fold.crashes import CrashFact, crash_fact, function_at
 from bugarchive.gcc import crashes as logs
 from bugarchive.gcc.versions import Version, read_version, trunk_in
 from bugarchive.gcc.years import year_filed
 from bugarchive.matching.crash_query import CrashQuery
+from bugarchive.matching.present import archives_year
 from bugarchive.matching.ranking import Ranked, rank
 
 CRASHES_ASKED = 2
@@ -31,9 +32,29 @@ def same_crash_bugs(bug: Bug, limit: int = 5) -> list[SameCrash]:
         return []
     original = [bug.key, *chains_from([bug.key])[bug.key]][-1]
     family = frozenset({bug.key, original, *duplicates_of(original)})
+    questions = [_question_of(row, bug) for row in {r.site: r for r in reversed(rows)}.values()]
+    return _crashing_as(questions, limit, family)
+
+
+def same_crash_in_draft(
+    crashes: list[logs.Crash], text: str, tracker: str, limit: int = 5
+) -> list[SameCrash]:
+    """The same for the crashes of a report that is not filed yet."""
+    compiler = logs.compiler_in(text)
+    version, targets = read_version(compiler.banner), logs.architectures_in(compiler.target)
+    questions = [
+        CrashQuery(fact, logs.is_checkpoint(crash), version, targets, tracker, archives_year())
+        for crash in crashes[:CRASHES_ASKED]
+        if (fact := crash_fact(crash)).site
+    ]
+    return _crashing_as(questions, limit, frozenset())
+
+
+def _crashing_as(
+    questions: list[CrashQuery], limit: int, family: frozenset[int]
+) -> list[SameCrash]:
     found: dict[int, Ranked] = {}
-    for row in {row.site: row for row in reversed(rows)}.values():
-        question = _question_of(row, bug)
+    for question in questions:
         for each in rank(question, limit, without=family):
             # Sharing a verifier, and nothing else, is no reason to open the other bug.
             is_telling = not question.is_checkpoint or _shares_detail(each, question.crash)

@@ -20,6 +20,7 @@ from bugarchive.reports.activity import last_activity
 from bugarchive.reports.backports import CommittedFix, committed_bugs, fix_progress, unclosed_bugs
 from bugarchive.reports.past import not_closed, priority_group
 from bugarchive.reports.weeks import end_of, moment_of, second_of
+from bugarchive.search.similar.twins import text_twins
 
 THREE_MONTHS = timedelta(days=92)
 EVERY_GROUP = 1_000_000
@@ -32,6 +33,7 @@ class Finding(NamedTuple):
     waiting_since: datetime | None = None
     twins: tuple[int, ...] = ()
     reason: str = ""
+    is_by_text: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,7 +159,11 @@ def _likely_duplicates(tracker: str) -> list[Finding]:
         keys = [bug.key for bug in group.bugs if bug.tracker == tracker]
         if len(keys) > 1:
             findings.append(Finding(keys[0], twins=tuple(keys[1:]), reason=group.reason))
-    return findings
+    by_text = [
+        Finding(twin.older, twins=(twin.newer,), reason=twin.reason, is_by_text=True)
+        for twin in text_twins(tracker)
+    ]
+    return sorted(findings + by_text, key=lambda finding: finding.twins[-1], reverse=True)
 
 
 TRIAGE_LISTS = (
@@ -200,7 +206,7 @@ TRIAGE_LISTS = (
     TriageList(
         "duplicates",
         "Likely duplicates",
-        "Each has the same crash as a newer bug, and nothing links the two.",
+        "Each crashes as a newer bug does, or reads like it, and nothing links the two.",
         _likely_duplicates,
     ),
 )

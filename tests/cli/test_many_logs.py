@@ -163,16 +163,14 @@ def test_a_failure_across_the_end_of_a_block():
         assert (reading.crashes[0].frames, reading.failures[0].source) == (FRAMES, "a.f90:3")
 
 
-def test_a_site_answers_as_its_archive_does(installation, logs, tmp_path):
+def test_a_site_answers_as_its_archive_does(installation, match, logs, tmp_path):
     mails = [*backported(100).mails, *false_overlap(300).mails]
     installation.run("ingest", write_mbox(tmp_path / "mail", mails))
-    site, logs = installation.serve(), tmp_path / logs
-    for arguments in ([logs], [logs, "--json"], [logs, "--csv"], [logs / "more/known.gz"]):
-        local = installation.run("match", *arguments, "--gcc", "13.2").stdout
+    site = installation.serve()
+    for arguments in ([logs], [logs, "--json"], [logs, "--csv"], [f"{logs}/more/known.gz"]):
+        local = match(*arguments, "--gcc", "13.2")
         assert "100" in local
-        assert (
-            installation.run("match", *arguments, "--gcc", "13.2", "--server", site).stdout == local
-        )
+        assert match(*arguments, "--gcc", "13.2", "--server", site) == local
 
 
 def test_a_site_that_is_away_needs_no_archive(logs, settings, tmp_path):

@@ -11,10 +11,11 @@ from bugarchive.web.matching import api as matching
 from bugarchive.web.middleware import status_of
 from bugarchive.web.reports import api as reports
 from bugarchive.web.search import api as search
+from bugarchive.web.search import similar
 
 # Ninja's own docs page loads its script from another host, so /api/ is a page of ours.
 api = NinjaAPI(title="bugarchive", version="1", docs_url=None, urls_namespace="api")
-for module in (bug_routes, revision_routes, search, matching, comparing, reports):
+for module in (bug_routes, revision_routes, search, similar, matching, comparing, reports):
     api.add_router("", module.router)
 
 

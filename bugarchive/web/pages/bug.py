@@ -11,6 +11,7 @@ from bugarchive.archive.queries.lookup import NotFound, chosen_tracker, find_bug
 from bugarchive.errors import UserError
 from bugarchive.links import bug_path, bugzilla_url
 from bugarchive.matching import same_crash_bugs
+from bugarchive.search.index import IndexUnavailable
 from bugarchive.search.similar import similar_bugs
 from bugarchive.web.absent_bugs import addresses_beside, bugzilla_address, numbers_named
 from bugarchive.web.my_gcc import asked_gcc
@@ -51,10 +52,14 @@ def bug_page(request: HttpRequest, number: str, tracker: str | None = None) -> H
 
 
 def _lookalikes(report: BugReport) -> dict[str, object]:
-    if report.crashes:
-        return {"same_crash": same_crash_bugs(report.bug, LOOKALIKES)}
+    if report.crashes and (same_crash := same_crash_bugs(report.bug, LOOKALIKES)):
+        return {"same_crash": same_crash}
     listed = {related.bug for related in report.related}
-    return {"similar": [bug for bug in similar_bugs(report.bug, LOOKALIKES) if bug not in listed]}
+    try:
+        unlisted = [each for each in similar_bugs(report.bug) if each.bug not in listed]
+    except IndexUnavailable:
+        return {}
+    return {"similar": unlisted[:LOOKALIKES]}
 
 
 def short_link(request: HttpRequest, number: str) -> HttpResponse:

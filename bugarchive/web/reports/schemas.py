@@ -62,6 +62,7 @@ class FindingOut(Schema):
     unfixed: list[str]
     waiting_since: datetime | None
     same_crash: list[int]
+    similar: list[int]
     reason: str | None
 
 
@@ -131,7 +132,8 @@ def findings_out(findings: Sequence[Finding]) -> list[FindingOut]:
             fixes=fixes_out(item.fixes),
             unfixed=list(item.unfixed),
             waiting_since=item.finding.waiting_since,
-            same_crash=[twin.number for twin in item.twins],
+            same_crash=[twin.number for twin in item.twins if not item.finding.is_by_text],
+            similar=[twin.number for twin in item.twins if item.finding.is_by_text],
             reason=item.finding.reason or None,
         )
         for item in items_of(findings)

@@ -1,0 +1,117 @@
+"""Find the bugs nearest to a report: the index offers candidates, and each is then compared."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from bugarchive.archive.models import Bug
+from bugarchive.archive.queries.revision_links import links_of_bug, links_of_revisions
+from bugarchive.gcc.revisions import Revision
+from bugarchive.matching import SameCrash, same_crash_bugs
+from bugarchive.search.engines.interface import AnyToken, Either, Every, Phrase, Plan, Reader
+from bugarchive.search.filters import keys_plan
+from bugarchive.search.index import consult
+from bugarchive.search.similar.resemblance import Comparison, Rarity, Resemblance, fields_of
+from bugarchive.search.similar.traits import Traits, traits_of
+from bugarchive.search.vocabulary import filter_token
+
+MOST_SIMILAR = 10
+CANDIDATES = 30
+MOST_OF_ONE_CULPRIT = 10
+SUMMARY_TERMS_ASKED = 16
+TEXT_TERMS_ASKED = 30
+SUMMARY_WEIGHT = 2.0
+TEXT_WEIGHT = 0.5
+# A commoner term costs the index much time and tells it little.
+COMMONEST_SHARE = 0.05
+# With less substance than this, two reports only share some words.
+LEAST_SUBSTANCE = 0.3
+
+
+@dataclass(frozen=True, slots=True)
+class SimilarBug:
+    """A bug that resembles a report. `reasons` say in what, the most telling first."""
+
+    bug: Bug
+    reasons: tuple[str, ...]
+    resemblance: Resemblance
+
+
+@dataclass(frozen=True, slots=True)
+class Inquiry:
+    """A report whose likes are sought: a filed bug, which has a `key`, or a draft."""
+
+    traits: Traits
+    tracker: str
+    culprits: Sequence[Revision] = ()
+    same_crash: Sequence[SameCrash] = ()
+    key: int | None = None
+
+
+def similar_bugs(bug: Bug, limit: int = MOST_SIMILAR) -> list[SimilarBug]:
+    """The bugs of its tracker that a filed bug resembles, linked to it or not."""
+    return nearest_bugs(inquiry_of(bug), limit)
+
+
+def inquiry_of(bug: Bug) -> Inquiry:
+    culprits = [link.revision for link in links_of_bug(bug.key).caused]
+    return Inquiry(traits_of([bug])[bug.key], bug.tracker, culprits, same_crash_bugs(bug), bug.key)
+
+
+def nearest_bugs(inquiry: Inquiry, limit: int) -> list[SimilarBug]:
+    """The most alike first, and never the bug itself. Raises IndexUnavailable."""
+    return consult(lambda reader: _nearest(inquiry, limit, reader))
+
+
+def _nearest(inquiry: Inquiry, limit: int, reader: Reader) -> list[SimilarBug]:
+    rarity = Rarity(reader)
+    comparison = Comparison(inquiry.traits, rarity)
+    crashes = {each.bug.key: each.reason for each in inquiry.same_crash}
+    culprits = _of_same_culprit(inquiry.culprits)
+    keys = {*reader.top(_plan(inquiry, rarity), None, 0, CANDIDATES), *crashes}
+    keys.update(sorted(culprits)[-MOST_OF_ONE_CULPRIT:])
+    bugs = Bug.objects.filter(key__in=keys - {inquiry.key})
+    held = [bug for bug in bugs if bug.tracker == inquiry.tracker]
+    traits = traits_of(held)
+    # The crash matcher gives its likeliest first.
+    crash_measures = {key: 1 / (1 + place / 2) for place, key in enumerate(crashes)}
+    rated = []
+    for bug in held:
+        known = {"crash": crash_measures.get(bug.key, 0), "culprit": float(bug.key in culprits)}
+        resemblance = Resemblance(comparison.measures(traits[bug.key]) | known)
+        if resemblance.substance >= LEAST_SUBSTANCE:
+            rated.append((bug, resemblance))
+    rated.sort(key=lambda pair: (round(pair[1].score, 6), pair[0].number), reverse=True)
+
+    def reasons(key: int) -> Iterable[str]:
+        yield from (known[key] for known in (crashes, culprits) if key in known)
+        yield from comparison.reasons(traits[key])
+        yield from comparison.circumstances(traits[key])
+
+    return [SimilarBug(bug, tuple(reasons(bug.key)), alike) for bug, alike in rated[:limit]]
+
+
+def _of_same_culprit(culprits: Sequence[Revision]) -> dict[int, str]:
+    links = links_of_revisions(culprits).caused if culprits else []
+    return {link.bug_key: f"same culprit {link.revision.label}" for link in links}
+
+
+def _plan(inquiry: Inquiry, rarity: Rarity) -> Plan:
+    """Any of the report's rarest terms. One that no other bug has would only waste a place."""
+    traits, own_count = inquiry.traits, int(inquiry.key is not None)
+
+    def telling(terms: frozenset[str], most: int) -> list[str]:
+        return rarity.rarest(term for term in terms if rarity.count(term) > own_count)[:most]
+
+    asked = []
+    in_summary = telling(traits.summary_terms, SUMMARY_TERMS_ASKED)
+    for term in in_summary + telling(traits.terms - traits.summary_terms, TEXT_TERMS_ASKED):
+        summary_field, text_field = fields_of(term)
+        weight = 1 if term in traits.summary_terms else TEXT_WEIGHT
+        is_common = rarity.count(term) > COMMONEST_SHARE * rarity.bugs
+        if term in traits.summary_terms or not is_common:
+            asked.append(Phrase(summary_field, (term,), weight * SUMMARY_WEIGHT))
+        if not is_common:
+            asked.append(Phrase(text_field, (term,), weight))
+    tracker = AnyToken("filters", (filter_token("tracker", inquiry.tracker),))
+    itself = [] if inquiry.key is None else [keys_plan([inquiry.key])]
+    return Every((Either(tuple(asked)), tracker), tuple(itself))

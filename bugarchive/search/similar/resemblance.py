@@ -1,0 +1,165 @@
+"""How much one report resembles another, and in what."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from math import exp, log, sqrt
+
+from bugarchive.search.engines.interface import Reader
+from bugarchive.search.similar.traits import Traits, is_flag, is_whole
+
+# What each measure of a `Resemblance` counts for. `python -m benchmarks.similar tune` fits them,
+# but gives summaries less than here: bugs that name one another often copy text, and drafts do not.
+WEIGHTS = {
+    "summary": 0.3,
+    "topic": 0.4,
+    "text": 1.0,
+    "code": 0.2,
+    "diagnostic": 0.2,
+    "crash": 0.5,
+    "culprit": 0.3,
+    "component": 0.05,
+    "keywords": 0.05,
+    "target": 0.05,
+    "age": 0.1,
+}
+# These agree by chance between thousands of bugs. They order similar bugs, and make none similar.
+CIRCUMSTANCES = ("component", "keywords", "target", "age")
+# An archive counts as this much larger, or in a new one no word would be rare.
+BUGS_UNSEEN = 200
+YEARS_OF_A_GENERATION = 3
+CODE_LINES_OF_A_TEST = 4
+TERMS_NAMED = 5
+
+
+class Rarity:
+    """How many of the archive's bugs have a term, and so how much it tells to share it."""
+
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+        self._counts: dict[str, int] = {}
+        self.bugs = reader.size() + BUGS_UNSEEN
+
+    def count(self, term: str) -> int:
+        if term not in self._counts:
+            self._counts[term] = sum(self._reader.frequency(f, term) for f in fields_of(term))
+        return self._counts[term]
+
+    def of(self, term: str) -> float:
+        return log(1 + self.bugs / (1 + self.count(term)))
+
+    def mass(self, terms: Iterable[str]) -> float:
+        """The squared length of the terms as a vector."""
+        return sum(self.of(term) ** 2 for term in terms)
+
+    def rarest(self, terms: Iterable[str]) -> list[str]:
+        return sorted(terms, key=lambda term: (self.count(term), term))
+
+
+def fields_of(term: str) -> tuple[str, str]:
+    """Where the index has a term of a summary, and of a comment."""
+    return ("summary_wholes", "text_wholes") if is_whole(term) else ("summary", "text")
+
+
+@dataclass(frozen=True, slots=True)
+class Resemblance:
+    """One report against another: for each name in WEIGHTS a measure, from 0 to 1."""
+
+    measures: dict[str, float]
+
+    @property
+    def score(self) -> float:
+        return sum(WEIGHTS[name] * measure for name, measure in self.measures.items())
+
+    @property
+    def substance(self) -> float:
+        """The score without the circumstances."""
+        return self.score - sum(WEIGHTS[name] * self.measures[name] for name in CIRCUMSTANCES)
+
+
+class Comparison:
+    """Holds other reports against one."""
+
+    def __init__(self, own: Traits, rarity: Rarity) -> None:
+        self._own, self._rarity = own, rarity
+        self._summary_mass = rarity.mass(own.summary_terms) or 1
+        self._text_mass = rarity.mass(own.terms) or 1
+
+    def measures(self, other: Traits) -> dict[str, float]:
+        """All but `crash` and `culprit`, which the archive knows and the text does not."""
+        own = self._own
+        return {
+            **self._of_words(other),
+            "code": min(len(self._code(other)) / CODE_LINES_OF_A_TEST, 1),
+            "diagnostic": float(bool(self._diagnostics(other))),
+            "component": float(bool(own.component) and own.component == other.component),
+            "keywords": _overlap(set(own.keywords), set(other.keywords)),
+            "target": float(bool(own.architectures & other.architectures)),
+            "age": _nearness(own.year, other.year),
+        }
+
+    def reasons(self, other: Traits) -> list[str]:
+        """What the two texts share, the most telling first."""
+        own, shared = self._own, self._own.terms & other.terms
+        flags = {term for term in shared if is_flag(term)}
+        in_summary = (own.summary_terms & other.summary_terms) - flags
+        rare = {term for term in shared - flags - in_summary if self._is_rare(term)}
+        reasons = [f"the same {each}" for each in self._diagnostics(other)[:1]]
+        for label, terms in (
+            ("both summaries have", in_summary),
+            ("flags in common:", {flag for flag in flags if self._is_rare(flag)}),
+            ("rare words in common:", rare),
+        ):
+            if named := self._named(terms, shared):
+                reasons.append(f"{label} {named}")
+        if lines := len(self._code(other)):
+            reasons.append(f"{lines} line{'s' * (lines > 1)} of code in common")
+        return reasons or [f"words in common: {self._named(shared, shared)}"] * bool(shared)
+
+    def circumstances(self, other: Traits) -> list[str]:
+        own = self._own
+        reasons = [f"both on {name}" for name in sorted(own.architectures & other.architectures)]
+        is_shared = own.component and own.component == other.component
+        return [*reasons, f"both in {own.component}"] if is_shared else reasons
+
+    def _of_words(self, other: Traits) -> dict[str, float]:
+        own, mass = self._own, self._rarity.mass
+        summary_mass = mass(other.summary_terms) or 1
+        in_summaries = mass(own.summary_terms & other.summary_terms)
+        ours_there = mass(own.summary_terms & other.terms) / self._summary_mass
+        theirs_here = mass(other.summary_terms & own.terms) / summary_mass
+        # Looking up every word of every candidate would treble the time, so theirs are taken to
+        # be as rare as ours.
+        text_mass = self._text_mass * max(len(other.terms), 1) / max(len(own.terms), 1)
+        return {
+            "summary": in_summaries / sqrt(self._summary_mass * summary_mass),
+            "topic": (ours_there + theirs_here) / 2,
+            "text": min(mass(own.terms & other.terms) / sqrt(self._text_mass * text_mass), 1),
+        }
+
+    def _code(self, other: Traits) -> frozenset[str]:
+        return self._own.code_lines and self._own.code_lines & other.code_lines
+
+    def _diagnostics(self, other: Traits) -> list[str]:
+        return [
+            f"{each.kind}, “{wording}”" + (f" [{each.flag}]" if each.flag else "")
+            for wording, each in self._own.diagnostics.items()
+            if wording in other.diagnostics
+        ]
+
+    def _is_rare(self, term: str) -> bool:
+        return self._rarity.count(term) * 50 <= self._rarity.bugs
+
+    def _named(self, terms: Iterable[str], shared: frozenset[str]) -> str:
+        """The rarest few, without those that are only parts of a shared flag or name."""
+        compounds = (term.replace("-", "_").split("_") for term in shared if is_whole(term))
+        parts = {part for compound in compounds for part in compound}
+        named = self._rarity.rarest(term for term in terms if term not in parts)
+        return ", ".join(map(self._own.spelling, named[:TERMS_NAMED]))
+
+
+def _overlap(one: set[str], other: set[str]) -> float:
+    return len(one & other) / len(one | other) if one else 0
+
+
+def _nearness(year: float | None, other: float | None) -> float:
+    return exp(-abs(year - other) / YEARS_OF_A_GENERATION) if year and other else 0

@@ -1,0 +1,131 @@
+"""What a report is compared by: its summary, its description and a few fields."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.db.models.functions import Length
+
+from bugarchive.archive.models import Bug, StoredStory
+from bugarchive.archive.storage.threads import unpack_comments
+from bugarchive.gcc.crashes import architectures_in
+from bugarchive.gcc.failures import BuildFailure, failures_in_comment, plain_mistake
+from bugarchive.gcc.markers import find_marker
+from bugarchive.gcc.years import year_filed
+from bugarchive.search.excerpts import MAX_PACKED_THREAD
+from bugarchive.search.tokens import fold, indexed_parts, wholes
+
+# A report makes its point early. What follows is mostly dumps and preprocessed source.
+CHARACTERS_READ = 6000
+SHORTEST_CODE_LINE = 16
+# Each line of `gcc -v` tells of the reporter's installation, and each address of the reporter.
+INSTALLATION = re.compile(
+    r"""
+      ^(?:configured[ ]with:.*(?:\n(?:--|\S*[ ]--).*)*     # Bugzilla wraps this one
+        | collect_\w+=.* | using[ ]built-in[ ]specs.* | reading[ ]specs[ ]from.*
+        | thread[ ]model:.* | supported[ ]lto.* | offload_target_.* | ggc[ ]heuristics:.*
+        | ignoring[ ](?:nonexistent|duplicate)[ ]directory.* | please[ ](?:submit|include)[ ].* )
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
+# https://godbolt.org/z/4hxW    the folders of /home/kit/src/t.c    kit@example.org
+WHEREABOUTS = re.compile(r"://\S+|/(?:[\w.+-]{1,80}/)+|@[\w.-]+")
+# 42    0x7f3a    r13    g88b504b7a8c5affb    a single letter
+NO_WORD = re.compile(r"\d+|0x\w+|r\d+|g?(?=[a-f]*\d)[0-9a-f]{7,}|.|\w{60,}")
+# In a large archive their frequency tells as much, but a small one cannot know.
+FILLERS = frozenset(
+    """
+    about after all also an and any are as at be because been before but by can could did do does
+    doesn following for from gcc get gets had has have here how however if in into is it its just
+    like me more my no not of on one only or other same see seems should since so some such than
+    that the their then there these they this to use used using very was we were what when where
+    which while why will with would you bug pr http https
+    """.split()  # noqa: SIM905
+)
+
+
+@dataclass(frozen=True)
+class Traits:
+    """A filed bug or a draft, as far as resemblance goes. Each part is read when first asked for.
+
+    `year` is when it was filed, or for a draft the present.
+    """
+
+    summary: str
+    description: str
+    component: str | None = None
+    keywords: tuple[str, ...] = ()
+    target: str | None = None
+    year: float | None = None
+
+    @cached_property
+    def summary_terms(self) -> frozenset[str]:
+        """Two regressions are not alike for being regressions, so the marker is left out."""
+        text, marker = self.summary, find_marker(self.summary)
+        return _terms(fold(f"{text[: marker.start]} {text[marker.end :]}" if marker else text))
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        """The words, names and flags of the summary and the description, as the index has them."""
+        text = INSTALLATION.sub("", fold(self.description[:CHARACTERS_READ]))
+        return self.summary_terms | _terms(WHEREABOUTS.sub(" ", text))
+
+    @cached_property
+    def code_lines(self) -> frozenset[str]:
+        """The statements and declarations that it shows, without their blanks."""
+        lines = (line.rstrip() for line in self.description[:CHARACTERS_READ].split("\n"))
+        packed = ("".join(line.split()) for line in lines if line.endswith((";", "{", "}", ")")))
+        return frozenset(line for line in packed if len(line) >= SHORTEST_CODE_LINE)
+
+    @cached_property
+    def diagnostics(self) -> dict[str, BuildFailure]:
+        """Its warnings and errors by their wording, less those that any typing mistake gives."""
+        failures = failures_in_comment(self.description[:CHARACTERS_READ])
+        return {each.wording: each for each in failures if not plain_mistake(each)}
+
+    @cached_property
+    def architectures(self) -> frozenset[str]:
+        return architectures_in(f"{self.target or ''} {self.summary}")
+
+    def spelling(self, term: str) -> str:
+        """One of its terms with the capitals that it was written with: -Wrestrict, NRVO."""
+        text = f"{self.summary}\n{self.description[:CHARACTERS_READ]}"
+        found = re.search(rf"(?<![a-z]){re.escape(term)}", text, re.IGNORECASE)
+        return found[0] if found else term
+
+
+def traits_of(bugs: Sequence[Bug]) -> dict[int, Traits]:
+    """By the bugs' keys. Where the archive lacks a description, the first comment stands in."""
+    threads = StoredStory.objects.filter(bug__in=[bug.key for bug in bugs])
+    rows = threads.alias(size=Length("packed")).filter(size__lte=MAX_PACKED_THREAD)
+    first = {
+        key: next(unpack_comments(packed), None)
+        for key, packed in rows.values_list("bug", "packed")
+    }
+    return {
+        bug.key: Traits(
+            bug.title,
+            comment.own_text() if (comment := first.get(bug.key)) else "",
+            bug.component,
+            tuple(bug.keywords),
+            bug.target,
+            year_filed(bug.opened, bug.number),
+        )
+        for bug in bugs
+    }
+
+
+def is_flag(term: str) -> bool:
+    return term.startswith("-")
+
+
+def is_whole(term: str) -> bool:
+    """Whether the index has it among the wholes: a flag, an operator or a name with a `_`."""
+    return not term.rstrip("+").isalnum() or term == "operator+" or term == "operator++"
+
+
+def _terms(folded: str) -> frozenset[str]:
+    words: Iterable[str] = set(indexed_parts(folded).split()) - FILLERS
+    names = (name for name in wholes(folded) if len(name.strip("_0123456789")) > 1)
+    return frozenset((*(word for word in words if not NO_WORD.fullmatch(word)), *names))
