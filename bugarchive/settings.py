@@ -30,6 +30,14 @@ if PUBLIC_URL and (_public.scheme not in ("http", "https") or not _public.hostna
 
 EMAIL_URL = env.str("EMAIL_URL", "")
 DEFAULT_FROM_EMAIL = env.str("BUGARCHIVE_FROM", "")
+_subscribe = env.str("BUGARCHIVE_SUBSCRIBE", "").strip().lower() or "off"
+if _subscribe not in ("on", "1", "true", "yes", "off", "0", "false", "no"):
+    raise ImproperlyConfigured(f"BUGARCHIVE_SUBSCRIBE is {_subscribe!r}: use on or off")
+SUBSCRIBE_ON_SITE = _subscribe in ("on", "1", "true", "yes")
+if SUBSCRIBE_ON_SITE and not (EMAIL_URL and DEFAULT_FROM_EMAIL and PUBLIC_URL):
+    raise ImproperlyConfigured(
+        "BUGARCHIVE_SUBSCRIBE needs EMAIL_URL, BUGARCHIVE_FROM and BUGARCHIVE_URL"
+    )
 
 _database: dict[str, Any] = {
     "ENGINE": "django.db.backends.sqlite3",
@@ -84,7 +92,7 @@ TEMPLATES = [
         },
     }
 ]
-# Only the match views read a request's body, and they have their own limit.
+# Each view that reads a request's body has its own limit.
 DATA_UPLOAD_MAX_MEMORY_SIZE = None
 DATA_UPLOAD_MAX_NUMBER_FILES = 1000
 STATIC_URL = "/static/"
@@ -95,11 +103,14 @@ ALLOWED_HOSTS = [_public.hostname, "localhost", "127.0.0.1", "[::1]"] if PUBLIC_
 if _public.scheme == "https":
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = True
+    CSRF_COOKIE_SECURE = True
     SECURE_SSL_HOST = _public.netloc
     SECURE_REDIRECT_EXEMPT = [r"^(healthz|metrics)/?$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
+CSRF_COOKIE_HTTPONLY = True
+CSRF_COOKIE_AGE = None
 SILENCED_SYSTEM_CHECKS = [
-    "security.W003",  # No CSRF tokens: there are no accounts, and a visitor can write nothing.
+    "security.W003",  # Only the forms for subscriptions write, and they check CSRF tokens.
     "security.W005",  # HSTS for subdomains, and preloading, are for the domain's owner to choose.
     "security.W021",
 ]

@@ -126,8 +126,8 @@ def _dates(major: int) -> list[datetime]:
     if fork:
         known[fork] = SERIES[major + 1][0].replace("14:00", "13:00")
     for name in (*RELEASES, *PUSHED):
-        if name.startswith(f"r{major}-"):
-            known[int(name.partition("-")[2])] = _told(name).when
+        if name.startswith(f"r{major}-") and (told := _told(name)):
+            known[int(name.partition("-")[2])] = told.when
     times = sorted((count, datetime.fromisoformat(when)) for count, when in known.items())
     return [
         (first + (last - first) * step / (end - begin)).replace(microsecond=0)

@@ -4,6 +4,7 @@ Only bugs that a report can ask about have a history: those that were ever a reg
 and those now WAITING. Times are seconds since 1970, which keeps the rows and their indexes small.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 from typing import NamedTuple
@@ -27,6 +28,7 @@ class SpanFact(NamedTuple):
 
     `branches` is "/13/14/", or "/" for a marker that names none. `is_inherited` says that a
     branch older than those was affected too. `kind` is a place in KIND_NAMES.
+    `lacks_comments` says that the mail up to here is without the description or a later comment.
     """
 
     title: str
@@ -43,6 +45,7 @@ class SpanFact(NamedTuple):
     branches: str | None
     is_inherited: bool
     culprits: str
+    lacks_comments: bool = True
     since: int = 0
     until: int = 0
 
@@ -81,20 +84,34 @@ def _history(timeline: Timeline, revisions: RevisionFacts, marks: Marks) -> Hist
     prior: list[SpanFact] = []
     # Of several states within one second, the last stands.
     states: dict[int, SpanFact] = {}
-    for step, culprits in zip(timeline.steps, revisions.culprits, strict=True):
+    lacking = list(_lacks_comments(timeline))
+    for step, culprits, lacks in zip(timeline.steps, revisions.culprits, lacking, strict=True):
         if step.entry.date:
             second = int(step.entry.date.timestamp())
             if reader.meets_in_mid_life:
                 before = _span(step.before, marks, (), is_inherited=False)
                 prior.append(before._replace(since=second, until=second))
             reader.read(step, culprits, second)
-            states[second] = _span(step.after, marks, culprits, is_inherited=reader.is_inherited)
+            after = _span(step.after, marks, culprits, is_inherited=reader.is_inherited)
+            states[second] = after._replace(lacks_comments=lacks)
     reader.read_pushes(PRESENT)
     now = {**timeline.state, Field.STATUS: ""} if timeline.status_is_from_filing else timeline.state
-    states[PRESENT] = _span(now, marks, revisions.culprits[-1], is_inherited=reader.is_inherited)
+    last = _span(now, marks, revisions.culprits[-1], is_inherited=reader.is_inherited)
+    states[PRESENT] = last._replace(lacks_comments=lacking[-1])
     starts = [next(run) for _, run in groupby(states, states.get)]
     spans = [states[a]._replace(since=a, until=b) for a, b in pairwise([*starts, FOREVER])]
     return History((*prior, *spans), tuple(reader.events))
+
+
+def _lacks_comments(timeline: Timeline) -> Iterator[bool]:
+    """For each step, whether a number is missing among the comments up to it."""
+    seen: set[int] = set()
+    highest = 0
+    for step in timeline.steps:
+        numbers = [each.number for each in step.entry.comments if each.number is not None]
+        seen.update(numbers, [0] * step.entry.is_filing)
+        highest = max([highest, *numbers])
+        yield len(seen) <= highest
 
 
 def _span(

@@ -11,6 +11,7 @@ from django.db.models.lookups import Exact
 from bugarchive.archive.keys import NUMBER_BITS, bug_key, number_of
 from bugarchive.archive.models import Bug, Span
 from bugarchive.archive.queries.caching import until_archive_changes
+from bugarchive.errors import UserError
 from bugarchive.fold.history import SpanFact, unpack_branches
 from bugarchive.gcc.priorities import KIND_NAMES, PRIORITIES
 
@@ -41,6 +42,7 @@ class BugState:
     is_regression: bool
     branches: tuple[str, ...]
     culprits: tuple[str, ...]
+    lacks_comments: bool
 
     @property
     def urgency(self) -> tuple[str, int, int]:
@@ -58,6 +60,14 @@ class MailDates:
 
 def priority_group(priority: str | None) -> str:
     return priority if priority in PRIORITIES else OTHER_PRIORITY
+
+
+def read_priority(typed: str | None) -> str | None:
+    """The one of PRIORITY_GROUPS that a user named, or None if they named none."""
+    priority = next((each for each in PRIORITY_GROUPS if each.lower() == str(typed).lower()), None)
+    if typed and not priority:
+        raise UserError(f"the priority must be one of P1 to P5, or {OTHER_PRIORITY}")
+    return priority
 
 
 def of_tracker(tracker: str, column: str = "bug_id") -> "Exact[int]":
@@ -103,6 +113,7 @@ def state_of(row: SpanRow, tracker: str) -> BugState:
         is_regression=row.branches is not None,
         branches=unpack_branches(row.branches),
         culprits=tuple(row.culprits.split()),
+        lacks_comments=row.lacks_comments,
     )
 
 

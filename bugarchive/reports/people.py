@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from enum import StrEnum
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
-from bugarchive.archive.models import Bug, Commit
+from bugarchive.archive.models import Bug, Commit, Span
 from bugarchive.archive.queries.authors import blames_on, commit_authors, count_commits
 from bugarchive.archive.queries.lookup import NotFound
 from bugarchive.archive.storage.threads import load_threads
@@ -16,14 +17,21 @@ from bugarchive.fold.claims import SUMMARY_ANCHOR
 from bugarchive.reports.backports import committed_bugs, unclosed_bugs
 from bugarchive.reports.past import priority_group
 from bugarchive.reports.triage import Finding
+from bugarchive.search.completion import known_values
+from bugarchive.search.engines.interface import Reader
 from bugarchive.search.finding import Search, find, find_keys
-from bugarchive.search.index import IndexUnavailable
+from bugarchive.search.index import IndexUnavailable, consult
 from bugarchive.search.query import write_term
+from bugarchive.search.vocabulary import filter_token
 
 LONGEST_ADDRESS = 254
 # No table holds names, so they are read from the comments of this many of the person's bugs.
 THREADS_READ = 3
-SEARCHED_ROLES = ("reporter", "commenter", "assignee", "author")
+MOST_LIKELY = 10
+SHORTEST_PART = 2
+LEAST_LIKENESS = 0.7
+BUGZILLA_ROLES = ("reporter", "commenter", "assignee")
+SEARCHED_ROLES = (*BUGZILLA_ROLES, "author")
 
 
 class Duty(StrEnum):
@@ -62,11 +70,41 @@ class Profile:
     involvements: tuple[Involvement, ...]
 
 
+class UnknownPerson(NotFound):
+    """Nobody in the archive has that address. `likely` are the people that it may mean."""
+
+    def __init__(self, address: str, likely: list[Person]) -> None:
+        names = ", ".join(disguise(person.address) for person in likely)
+        meant = f": it may mean {names}" if likely else ""
+        super().__init__(f"the address {disguise(address)[:80]} is not known here{meant}")
+        self.address, self.likely = address, likely
+
+
+def people_like(typed: str) -> list[Person]:
+    """Those whose address or name holds the text, and then those whose address is like it."""
+    wanted, people = typed.casefold(), _everyone()
+    holding = [
+        address
+        for address, name in people.items()
+        if len(wanted) >= SHORTEST_PART and (wanted in address or wanted in name.casefold())
+    ]
+    login = wanted.partition("@")[0]
+    holding.sort(key=lambda address: (not address.startswith(wanted), address))
+    same_login = [address for address in people if address.partition("@")[0] == login]
+    # Half of all addresses share their host, so likeness is judged on the login.
+    logins = {address.partition("@")[0]: address for address in people}
+    alike = [logins[each] for each in get_close_matches(login, logins, MOST_LIKELY, LEAST_LIKENESS)]
+    likely = list(dict.fromkeys([*same_login, *holding, *alike]))[:MOST_LIKELY]
+    return [Person(address, people[address]) for address in likely]
+
+
 def profile_of(typed: str, tracker: str | None = None) -> Profile:
     """The person with this address, in any disguise. With no `tracker`, all trackers count."""
     address = undisguise(typed)
     if not address or len(address) > LONGEST_ADDRESS or not address.isprintable():
         raise NotFound("that is nobody's address")
+    if not _is_known(address):
+        raise UnknownPerson(address, people_like(address))
     name, aliases = _identity(address)
     addresses = [address, *aliases]
     unclosed = unclosed_bugs(tracker)
@@ -86,6 +124,36 @@ def profile_of(typed: str, tracker: str | None = None) -> Profile:
         },
         involvements=tuple(_involvement(role, addresses, tracker) for role in SEARCHED_ROLES),
     )
+
+
+def _is_known(address: str) -> bool:
+    if any(author.address == address for author in commit_authors()):
+        return True
+    try:
+        has_role = "@" in address and consult(lambda reader: _has_role(address, reader))
+        return has_role or address in _everyone() or Span.objects.filter(assignee=address).exists()
+    except IndexUnavailable:
+        # Nobody else can be told from a stranger until the index is built.
+        if Bug.objects.filter(Q(assignee=address) | Q(reporter=address)).exists():
+            return True
+        raise
+
+
+def _everyone() -> dict[str, str]:
+    """Each address in the archive, with its owner's name where that is known."""
+
+    def read(reader: Reader) -> dict[str, str]:
+        people = {address: "" for role in BUGZILLA_ROLES for address in known_values(role, reader)}
+        # Each word of a name has a token too. The longest, which comes last, is the whole name.
+        named = (each.rpartition("=") for each in sorted(known_values("name", reader), key=len))
+        return people | {address: name.title() for name, _, address in named}
+
+    authors = {author.address: author.name for author in commit_authors()}
+    return {address: name for address, name in (consult(read) | authors).items() if "@" in address}
+
+
+def _has_role(address: str, reader: Reader) -> bool:
+    return any(reader.frequency("filters", filter_token(role, address)) for role in BUGZILLA_ROLES)
 
 
 def _blames_of(addresses: list[str], bugs: QuerySet[Bug]) -> list[tuple[int, str | None, str]]:

@@ -3,31 +3,33 @@
 import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from enum import StrEnum
 
-from django.db.models import Exists, Min, OuterRef
+from django.db.models import Exists, F, Min, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from bugarchive.archive.models import Event, Mention
+from bugarchive.archive.models import Event, Mention, Span
 from bugarchive.archive.queries.caching import until_archive_changes
 from bugarchive.archive.queries.lookup import NotFound
 from bugarchive.errors import UserError
 from bugarchive.fold.history import FOREVER, PRESENT
 from bugarchive.fold.scripted_edits import previous_branch
 from bugarchive.gcc.markers import branch_of_version, branch_order, find_marker
-from bugarchive.gcc.priorities import SERIOUS_PRIORITIES
+from bugarchive.gcc.priorities import PRIORITIES, SERIOUS_PRIORITIES
+from bugarchive.reports.known_values import check_value
 from bugarchive.reports.open_regressions import BranchCount, OpenRegressions
 from bugarchive.reports.past import (
+    OTHER_PRIORITY,
     PRIORITY_GROUPS,
     MailDates,
     SpanRow,
-    by_urgency,
     mail_dates,
     not_closed,
     priority_group,
+    read_priority,
     stands_at,
     stood_before,
 )
@@ -52,14 +54,16 @@ class Subset(StrEnum):
     NEW = "new"
     PRESUMED = "presumed"
     UNKNOWN_STATE = "unknown-state"
+    NOT_YET_SEEN = "not-yet-seen"
 
 
 @dataclass(frozen=True, slots=True)
 class Sample:
-    """One point of a branch's chart: its open regressions by priority."""
+    """One point of a branch's chart: its figures in the last second of a day."""
 
     moment: datetime
     open: Mapping[str, int]
+    not_yet_seen: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,13 +71,15 @@ class Release:
     """A branch's regressions at the end of `day`, or today where that is None.
 
     `change` is since the end of the day `since`. `born` is the first sign of the branch's number in
-    the mail.
+    the mail. With a `component` or a `priority`, every figure is of those bugs alone.
     """
 
     branch: str
     tracker: str
     day: date | None
     since: date
+    component: str | None
+    priority: str | None
     mail: MailDates | None
     born: datetime | None
     members: Mapping[Subset, Sequence[SpanRow]]
@@ -91,54 +97,47 @@ class Release:
         order = sorted(groups, key=lambda component: (-len(groups[component]), component))
         return {component: _by_priority(groups[component]) for component in order}
 
-    def counted(self, subset: Subset, priority: str | None, component: str | None) -> list[SpanRow]:
-        """The bugs behind one count."""
-        return by_urgency(
-            row
-            for row in self.members[subset]
-            if priority in (None, priority_group(row.priority))
-            and component in (None, row.component or UNKNOWN_COMPONENT)
-        )
-
 
 def release_status(
-    branch: str, tracker: str, day: date | None = None, since: date | None = None
+    branch: str,
+    tracker: str,
+    day: date | None = None,
+    since: date | None = None,
+    *,
+    component: str | None = None,
+    priority: str | None = None,
 ) -> Release:
     """A branch today or on a past day, with its change since the last report's day."""
-    marker = find_marker(f"[{branch} Regression]") if BRANCH_NAME.fullmatch(branch) else None
-    if not marker or marker.branches != (branch,):
-        raise NotFound(f"{branch[:40]!r} is not a branch: write one such as 16 or 4.9")
-    last_day = day or timezone.now().date()
-    if since and since >= last_day:
-        raise UserError(f"the last report's date must be before {last_day}")
-    mail = mail_dates(tracker)
-    # After the archive's last mail nothing changes.
-    since = since or min(last_day, mail.last.date() if mail else last_day) - ONE_WEEK
-    end = _end(day)
+    _check_branch(branch)
+    if component:
+        check_value("component", component.lower())
+    mail, priority = mail_dates(tracker), read_priority(priority)
+    since, end = _last_report(since, day, mail), _end(day)
     # Undated mail is in today's counts, but in no change and no chart.
     dated_end = min(end, PRESENT)
-    spans = not_closed(tracker).filter(branches__contains=f"/{branch}/", since__lt=end)
-    past: list[SpanRow] = list(
-        spans.values_list("since", "until", "priority", "status", named=True)
-    )
-    standing: Iterable[SpanRow] = spans.filter(until__gte=end).values_list(
-        *COLUMNS, "is_inherited", named=True
-    )
-    born = _birth(branch, past, dated_end)
-    past = [row for row in past if row.status and row.since < PRESENT]
+    spans = not_closed(tracker).filter(_narrowed_to(component, priority))
+    marked = spans.filter(_naming(branch))
+    dated = marked.filter(since__lt=PRESENT, status__isnull=False)
+    past: list[SpanRow] = list(dated.values_list("since", "until", "priority", named=True))
+    standing = marked.filter(since__lt=end, until__gte=end)
+    born = _birth(branch, tracker, dated_end)
+    later = dated.filter(since=F("until"), since__gte=end).values_list(*COLUMNS, named=True)
     return Release(
         branch=branch,
         tracker=tracker,
         day=day,
         since=since,
+        component=component,
+        priority=priority,
         mail=mail,
         born=moment_of(born) if born else None,
         members={
-            **_subsets(branch, list(standing)),
-            Subset.PRESUMED: _presumed(branch, tracker, born, end) if born else [],
+            **_subsets(branch, list(standing.values_list(*COLUMNS, "is_inherited", named=True))),
+            Subset.PRESUMED: _presumed(branch, spans, born, end) if born else [],
+            Subset.NOT_YET_SEEN: list(later) if born else [],
         },
         change=_change(past, second_of(end_of(since)), dated_end),
-        history=_history(past, min(end, second_of(mail.last) + 1)) if mail else [],
+        history=_history(past, min(day or date.max, mail.last.date())) if mail else [],
     )
 
 
@@ -150,6 +149,34 @@ def branch_counts(tracker: str, day: date | None) -> list[BranchCount]:
 
 def regressions_on(tracker: str, day: date | None) -> OpenRegressions:
     return OpenRegressions(tracker, _end(day), _end(day), PastFilter(""))
+
+
+def _check_branch(branch: str) -> None:
+    marker = find_marker(f"[{branch} Regression]") if BRANCH_NAME.fullmatch(branch) else None
+    if not marker or marker.branches != (branch,):
+        raise NotFound(f"{branch[:40]!r} is not a branch: write one such as 16 or 4.9")
+
+
+def _last_report(since: date | None, day: date | None, mail: MailDates | None) -> date:
+    last_day = day or timezone.now().date()
+    if since and since >= last_day:
+        raise UserError(f"the last report's date must be before {last_day}")
+    # After the archive's last mail nothing changes.
+    return since or min(last_day, mail.last.date() if mail else last_day) - ONE_WEEK
+
+
+def _naming(branch: str) -> Q:
+    return Q(branches__contains=f"/{branch}/")
+
+
+def _narrowed_to(component: str | None, priority: str | None) -> Q:
+    narrowed = Q()
+    if component:
+        narrowed &= Q(component__iexact=None if component == UNKNOWN_COMPONENT else component)
+    if priority:
+        is_other = priority == OTHER_PRIORITY
+        narrowed &= ~Q(priority__in=PRIORITIES) if is_other else Q(priority=priority)
+    return narrowed
 
 
 def _end(day: date | None) -> int:
@@ -182,20 +209,21 @@ def _is_due_by(milestone: str | None, branch: str) -> bool:
     return target is not None and branch_order(target) <= branch_order(branch)
 
 
-def _birth(branch: str, past: Sequence[SpanRow], end: int) -> int | None:
+def _birth(branch: str, tracker: str, end: int) -> int | None:
     """The first marker that names the branch, or an earlier word of one of its first commits."""
     names = [f"r{branch}-{number}" for number in range(FIRST_COMMITS)]
     commit = Mention.objects.filter(name__in=names).aggregate(first=Min("date"))["first"]
-    signs = [row.since for row in past] + ([second_of(commit)] if commit else [])
-    return min((sign for sign in signs if sign < end), default=None)
+    marker = not_closed(tracker).filter(_naming(branch)).aggregate(first=Min("since"))["first"]
+    signs = (marker, commit and second_of(commit))
+    return min((sign for sign in signs if sign and sign < end), default=None)
 
 
-def _presumed(branch: str, tracker: str, born: int, end: int) -> list[SpanRow]:
+def _presumed(branch: str, spans: QuerySet[Span], born: int, end: int) -> list[SpanRow]:
     """Any later mail would have shown the new marker in its subject."""
     if not (trunk := previous_branch(branch)):
         return []
     mail_since = Event.objects.filter(bug=OuterRef("bug"), date__gte=born, date__lt=end)
-    marked = not_closed(tracker).filter(
+    marked = spans.filter(
         ~Exists(mail_since), branches__endswith=f"/{trunk}/", since__lt=born, until__gte=end
     )
     return [row for row in marked.values_list(*COLUMNS, named=True) if row.status]
@@ -207,10 +235,10 @@ def _change(past: Sequence[SpanRow], start: int, end: int) -> dict[str, int]:
     return {group: now[group] - before[group] for group in now}
 
 
-def _history(past: Sequence[SpanRow], end: int) -> list[Sample]:
-    """Evenly spaced counts, from the first open regression to `end`."""
-    start = min((row.since for row in past), default=end) + 1
-    if start >= end:
+def _history(past: Sequence[SpanRow], last_day: date) -> list[Sample]:
+    """Counts at the ends of evenly spaced days, so that each is what that day's page shows."""
+    first_day = moment_of(min(row.since for row in past)).date() if past else date.max
+    if first_day > last_day:
         return []
     edges: dict[str, tuple[list[int], list[int]]] = {group: ([], []) for group in PRIORITY_GROUPS}
     for row in past:
@@ -220,11 +248,14 @@ def _history(past: Sequence[SpanRow], end: int) -> list[Sample]:
     for starts, ends in edges.values():
         starts.sort()
         ends.sort()
-    seconds = {start + (end - start) * step // CHART_STEPS for step in range(CHART_STEPS + 1)}
+    met_in_mid_life = sorted(row.since for row in past if row.since == row.until)
+    length = (last_day - first_day).days
+    days = {first_day + timedelta(length * step // CHART_STEPS) for step in range(CHART_STEPS + 1)}
     return [
         Sample(
-            moment_of(second),
-            {g: bisect_left(s, second) - bisect_left(e, second) for g, (s, e) in edges.items()},
+            moment_of(end - 1),
+            {g: bisect_left(s, end) - bisect_left(e, end) for g, (s, e) in edges.items()},
+            not_yet_seen=len(met_in_mid_life) - bisect_left(met_in_mid_life, end),
         )
-        for second in sorted(seconds)
+        for end in sorted(map(_end, days))
     ]

@@ -1,6 +1,6 @@
 """Lists of bugs that wait for a triager. A bug of unknown state may be open, so it is listed."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
@@ -11,7 +11,9 @@ from django.utils import timezone
 from bugarchive.archive.models import Bug, Mention, Span
 from bugarchive.archive.queries.caching import until_archive_changes
 from bugarchive.archive.queries.lookup import NotFound
+from bugarchive.archive.queries.revision_identity import KnownCommit, commits_of
 from bugarchive.archive.queries.revision_links import links_of_bugs
+from bugarchive.errors import UserError
 from bugarchive.fold.history import FOREVER, PRESENT
 from bugarchive.gcc.revisions import Revision
 from bugarchive.gcc.roles import Role
@@ -23,6 +25,7 @@ from bugarchive.reports.weeks import end_of, moment_of, second_of
 from bugarchive.search.similar.twins import text_twins
 
 THREE_MONTHS = timedelta(days=92)
+MAX_LIMIT = 1000
 EVERY_GROUP = 1_000_000
 
 
@@ -40,12 +43,14 @@ class Finding(NamedTuple):
 class Item:
     """A finding with all that its line shows.
 
-    `unfixed` are the marked branches that the `fixes`, if there are any, leave out.
+    `commits` has those culprits whose author is known. `unfixed` are the marked branches that
+    the `fixes`, if there are any, leave out.
     """
 
     bug: Bug
     finding: Finding
     culprits: tuple[Revision, ...]
+    commits: Mapping[Revision, KnownCommit]
     fixes: tuple[CommittedFix, ...]
     unfixed: tuple[str, ...]
     twins: tuple[Bug, ...]
@@ -60,6 +65,13 @@ class TriageList:
     title: str
     advice: str
     find: Callable[[str], Sequence[Finding]]
+
+    def stretch(self, tracker: str, limit: int, offset: int) -> tuple[int, Sequence[Finding]]:
+        """The length of the list, and `limit` of its findings."""
+        if not 0 <= limit <= MAX_LIMIT or offset < 0:
+            raise UserError(f"the limit must be from 0 to {MAX_LIMIT:,}, and the offset at least 0")
+        findings = self.find(tracker)
+        return len(findings), findings[offset : offset + limit]
 
 
 def triage_list(slug: str) -> TriageList:
@@ -79,6 +91,7 @@ def items_of(findings: Sequence[Finding]) -> list[Item]:
     keys = [finding.key for finding in findings]
     bugs = Bug.objects.in_bulk({*keys, *(key for finding in findings for key in finding.twins)})
     links = links_of_bugs(keys)
+    commits = commits_of(link.revision for some in links.values() for link in some.caused)
     progress = fix_progress(keys)
     active = last_activity((each.key for each in findings if each.waiting_since), PRESENT)
     return [
@@ -86,6 +99,7 @@ def items_of(findings: Sequence[Finding]) -> list[Item]:
             bug=bugs[finding.key],
             finding=finding,
             culprits=tuple(link.revision for link in links[finding.key].caused),
+            commits=commits,
             fixes=(made := progress[finding.key].fixes),
             unfixed=progress[finding.key].unfixed(bugs[finding.key].branches) if made else (),
             twins=tuple(bugs[key] for key in finding.twins if key in bugs),
@@ -118,7 +132,12 @@ def _still_p3(tracker: str) -> list[Finding]:
 
 
 def _without_culprit(tracker: str) -> list[Finding]:
-    spans = _regressions(tracker).filter(culprits="")
+    spans = _regressions(tracker).filter(culprits="", lacks_comments=False)
+    return _in_order(spans.values_list("bug", "priority", "status"))
+
+
+def _culprit_unknown(tracker: str) -> list[Finding]:
+    spans = _regressions(tracker).filter(culprits="", lacks_comments=True)
     return _in_order(spans.values_list("bug", "priority", "status"))
 
 
@@ -178,6 +197,12 @@ TRIAGE_LISTS = (
         "Regressions with no culprit",
         "Neither the summary nor a comment blames a revision. They need bisecting.",
         _without_culprit,
+    ),
+    TriageList(
+        "culprit-unknown",
+        "Regressions whose culprit is unknown here",
+        "The archive lacks some of their comments, and one of those may blame a revision.",
+        _culprit_unknown,
     ),
     TriageList(
         "no-marker",

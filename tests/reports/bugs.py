@@ -1,6 +1,10 @@
 """Bugs for the reports' tests. 2026-W12 runs from Monday 16 to Sunday 22 March."""
 
+from datetime import UTC, datetime, timedelta
 from hashlib import sha1
+from io import StringIO
+
+from django.core.management import call_command
 
 from tests.support.bugzilla import Thread
 
@@ -22,12 +26,19 @@ def marked(branches, title="Frobbing fails"):
 
 
 def bookends():
-    """A plain bug whose mail makes the archive cover the spring of 2026."""
+    """A plain bug whose mail makes the archive cover each week of the spring of 2026."""
     bug = Thread(1, "A typo in the manual")
     bug.file("2026-01-05 00:30", "See the index.")
-    bug.update("2026-06-01 09:00", "Still there.")
+    for week in range(1, 22):
+        bug.update(datetime(2026, 1, 5, 9, tzinfo=UTC) + timedelta(weeks=week), "Still there.")
     return bug
 
 
 def sha(number):
     return sha1(str(number).encode()).hexdigest()
+
+
+def run(*arguments):
+    """What a command prints, warnings included."""
+    call_command(*arguments, stdout=(out := StringIO()), stderr=out)
+    return out.getvalue()

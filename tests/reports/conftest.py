@@ -1,5 +1,15 @@
 import pytest
 
+from tests.support.postbox import SENDER, SITE, smtp_server
+
+
+@pytest.fixture
+def postbox(settings):
+    with smtp_server() as server:
+        settings.EMAIL_URL = f"smtp://127.0.0.1:{server.port}"
+        settings.DEFAULT_FROM_EMAIL, settings.PUBLIC_URL = SENDER, SITE
+        yield server
+
 
 @pytest.fixture
 def get(client):

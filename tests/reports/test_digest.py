@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from bugarchive.reports.weeks import Week
+from bugarchive.reports.weeks import period_named
 from tests.reports.bugs import (
     EARLIER,
     FIXED,
@@ -42,7 +42,7 @@ def test_the_turn_of_a_year(archive, get):
         (3, 2),
         (4, 1),
     ]
-    assert str(Week.named("2026-W53").next) == "2027-W01"
+    assert str(period_named("2026-W53").next) == "2027-W01"
     page = get("/digests/2026-W53")
     assert 'href="/digests/2026-W52"' in page
     assert 'href="/digests/2027-W01"' in page
@@ -249,12 +249,14 @@ def test_narrowing_takes_state_as_it_stood_and_words_as_they_are(archive, get, q
 
 def test_coverage_and_quiet_weeks_are_told(archive, get):
     bug = regression(10, filed=WEDNESDAY)
+    bug.update("2026-03-25 09:00", "Still there.")
     bug.update(LATER, "Any news?")
     archive.add(bug)
     for week, coverage, words in (
         (11, "none", "no mail of this week"),
         (12, "partial", "only in part: its mail begins on Wednesday"),
         (13, "full", "A quiet week"),
+        (14, "none", "with a gap here"),
         (16, "partial", "only in part: its mail ends on Tuesday"),
     ):
         assert get(f"/api/digests/2026-W{week}")["coverage"] == coverage

@@ -1,73 +1,25 @@
-import asyncio
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import timedelta
-from email import message_from_bytes, policy
 from functools import partial
-from io import StringIO
 
 import pytest
-from aiosmtpd.controller import Controller
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError
 from django.db import connection, connections, transaction
 from django.utils import timezone
 
-from bugarchive.reports.mailing.letter import compose
-from bugarchive.reports.mailing.sending import send_digests
+from bugarchive.reports.mailing import sending
+from bugarchive.reports.mailing.letter import digest_mail
 from bugarchive.reports.mailing.subscriptions import subscribe, unsubscribe
-from bugarchive.reports.models import Delivery, Subscription
-from bugarchive.reports.weeks import Week
-from tests.reports.bugs import MONDAY, regression
+from bugarchive.reports.models import Delivery, DigestChoice, Subscription
+from bugarchive.reports.weeks import Week, period_named
+from tests.reports.bugs import MONDAY, bookends, regression, run
 from tests.support.bugzilla import as_extract, write_mbox
 from tests.support.installation import wait_until
+from tests.support.postbox import SENDER, SITE
 
-SITE = "https://bugs.example.org"
-SENDER = "Digest <digest@example.org>"
 SEND = ("digest", "--send", "--week", "2026-W12")
-
-
-class Postbox:
-    """A real SMTP server's handler."""
-
-    def __init__(self):
-        self.mails, self.refused = [], set()
-        self.hangs_up = False
-        self.seconds_a_mail = 0
-
-    async def handle_RCPT(self, server, session, envelope, address, options):
-        if address in self.refused:
-            return "550 No such user"
-        envelope.rcpt_tos.append(address)
-        return "250 OK"
-
-    async def handle_DATA(self, server, session, envelope):
-        await asyncio.sleep(self.seconds_a_mail)
-        self.mails.append(message_from_bytes(envelope.content, policy=policy.default))
-        assert envelope.rcpt_tos == [self.mails[-1]["To"]]
-        return "250 OK"
-
-    async def handle_QUIT(self, server, session, envelope):
-        if self.hangs_up:
-            server.transport.abort()
-        return "221 Bye"
-
-    @property
-    def recipients(self):
-        return sorted(mail["To"] for mail in self.mails)
-
-
-@pytest.fixture
-def postbox(settings):
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    controller = Controller(Postbox(), hostname="127.0.0.1", port=port)
-    controller.start()
-    settings.EMAIL_URL = f"smtp://127.0.0.1:{port}"
-    settings.DEFAULT_FROM_EMAIL, settings.PUBLIC_URL = SENDER, SITE
-    yield controller.handler
-    controller.stop()
 
 
 @pytest.fixture
@@ -75,14 +27,10 @@ def subscribed(archive):
     archive.add(
         regression(10, filed=MONDAY, title="Bcc: eve@example.org <b>‘bold’</b>"),
         regression(11, filed=MONDAY, component="fortran"),
+        bookends(),
     )
-    subscribe("ada@example.org")
-    subscribe("bo@example.org", "component:fortran")
-
-
-def run(*arguments):
-    call_command(*arguments, stdout=(out := StringIO()), stderr=out)
-    return out.getvalue()
+    subscribe("ada@example.org", DigestChoice())
+    subscribe("bo@example.org", DigestChoice("component:fortran"))
 
 
 def unsubscribe_path(mail):
@@ -157,19 +105,20 @@ def test_the_claim_of_a_killed_run_runs_out(subscribed, postbox):
     assert postbox.recipients == ["bo@example.org"]
 
 
-def test_a_slow_run_skips_what_another_has_sent_meanwhile(subscribed, postbox):
-    def overtaken(digest, delivery):
+def test_a_slow_run_skips_what_another_has_sent_meanwhile(subscribed, postbox, monkeypatch):
+    def overtaken(letter, delivery):
         long_ago = timezone.now() - timedelta(hours=1)
         Delivery.objects.exclude(pk=delivery.pk).update(claimed=long_ago, sent=long_ago)
-        return compose(digest, delivery)
+        return digest_mail(letter, delivery)
 
-    send_digests("2026-W12", overtaken)
+    monkeypatch.setattr(sending, "digest_mail", overtaken)
+    run(*SEND)
     assert postbox.recipients == ["ada@example.org"]
 
 
 def test_a_week_sent_early_is_sent_again_when_whole(subscribed, postbox, monkeypatch):
     for last_full in ("2026-W11", "2026-W12"):
-        monkeypatch.setattr(Week, "last_full", partial(Week.named, last_full))
+        monkeypatch.setattr(Week, "last_full", partial(period_named, last_full))
         assert "2 sent" in run(*SEND)
         assert "0 sent" in run(*SEND)
 
@@ -186,7 +135,8 @@ def test_two_runs_at_once_send_nothing_twice(installation, postbox, settings, tm
     installation.env |= {"EMAIL_URL": settings.EMAIL_URL, "BUGARCHIVE_FROM": SENDER}
     installation.run("ingest", write_mbox(tmp_path / "in.mbox", regression(10, filed=MONDAY).mails))
     addresses = [f"reader{number}@example.org" for number in range(8)]
-    script = f"import bugarchive.reports.subscriptions as s; list(map(s.subscribe, {addresses}))"
+    calling = "from django.core.management import call_command"
+    script = f"{calling}\nfor each in {addresses}: call_command('subscribe', each)"
     installation.run("shell", "--no-imports", "-c", script)
     postbox.seconds_a_mail = 0.2
     with ThreadPoolExecutor() as pool:
@@ -197,7 +147,7 @@ def test_two_runs_at_once_send_nothing_twice(installation, postbox, settings, tm
 
 def test_an_undated_archive_sends_its_own_digest(archive, postbox):
     archive.add(as_extract(regression(10).mails[0]))
-    subscribe("ada@example.org")
+    subscribe("ada@example.org", DigestChoice())
     assert "undated digest was sent" in run("digest", "--send")
     run("digest", "--send")
     (mail,) = postbox.mails
@@ -259,7 +209,7 @@ def test_moved_subscriptions_keep_their_links_and_history(subscribed, postbox, c
 @pytest.mark.on_postgresql
 @pytest.mark.django_db(transaction=True)
 def test_unsubscribing_while_a_run_records_what_is_owed():
-    subscribe("ada@example.org")
+    subscribe("ada@example.org", DigestChoice())
 
     def leave():
         with closing(connections["default"]):

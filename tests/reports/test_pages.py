@@ -69,12 +69,14 @@ def test_no_page_is_a_dead_end(archive, get, kind):
     foreign.file(MONDAY, "It flickers.")
     mails = {"empty": [], "undated": [as_extract(regression(10).mails[0])], "foreign": [foreign]}
     archive.add(*mails[kind])
-    for path in PAGES:
+    # An archive with no mail knows nobody.
+    pages = [path for path in PAGES if kind != "empty" or not path.startswith("/people/")]
+    for path in pages:
         main = BeautifulSoup(get(path), "lxml").main
         assert main.select(".note, .empty, [data-result]"), path
         get(f"/api{path}")
-    for path in ("/digests/feed.atom", "/people/ada@example.org/feed.atom"):
-        assert ElementTree.fromstring(get(path)).tag.endswith("feed")
+    for path in {"/digests/", "/people/ada@example.org"} & {*pages}:
+        assert ElementTree.fromstring(get(f"{path.rstrip('/')}/feed.atom")).tag.endswith("feed")
 
 
 @pytest.mark.parametrize(
@@ -109,7 +111,7 @@ def test_odd_but_valid_requests_are_answered(archive, get):
         assert "archive" in get(path)
     assert "2026-W12" in get("/digests/", week="2026w12")
     assert "Open regressions" in get("/releases/16/bugs", page="x")
-    assert "No open regression" in get('/people/"a,b" OR (')
+    assert "not known here" in get('/people/"a,b" OR (', 404)
     assert "one of" in get("/releases/16/bugs", 400, set="x")
     assert "no such section" in get("/digests/2026-W12/x", 404)
 
@@ -117,15 +119,15 @@ def test_odd_but_valid_requests_are_answered(archive, get):
 @pytest.mark.parametrize(
     ("path", "queries"),
     [
-        ("/digests/2026-W12", 22),
-        ("/api/digests/2026-W12", 13),
-        ("/digests/2026-W12/open?branch=16", 6),
+        ("/digests/2026-W12", 27),
+        ("/api/digests/2026-W12", 18),
+        ("/digests/2026-W12/open?branch=16", 7),
         ("/digests/undated", 18),
         ("/releases/", 9),
-        ("/releases/16", 13),
-        ("/triage/", 23),
-        ("/triage/backports", 16),
-        ("/people/ada@example.org", 36),
+        ("/releases/16", 17),
+        ("/triage/", 31),
+        ("/triage/backports", 17),
+        ("/people/ada@example.org", 38),
     ],
 )
 def test_queries_do_not_grow_with_the_bugs(archive, get, django_assert_num_queries, path, queries):

@@ -23,6 +23,7 @@ class Span(BugPart):
     branches = models.TextField(null=True)
     is_inherited = models.BooleanField()
     culprits = models.TextField()
+    lacks_comments = models.BooleanField(default=False)
     title = models.TextField()
 
     class Meta:

@@ -1,7 +1,7 @@
-"""The P1 bugs that were open at a week's end, and which of them had gone silent."""
+"""The P1 bugs that were open at a period's end, and which of them had gone silent."""
 
 from collections.abc import Iterator, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import overload
 
@@ -9,7 +9,7 @@ from bugarchive.reports.activity import active_between, last_activity
 from bugarchive.reports.digest.lines import Line, plain_lines
 from bugarchive.reports.open_regressions import OpenRegressions
 from bugarchive.reports.past import MailDates, SpanRow, by_urgency, states_of
-from bugarchive.reports.weeks import Week, moment_of, second_of
+from bugarchive.reports.weeks import CalendarPeriod, moment_of, second_of
 
 SILENCE = timedelta(weeks=2)
 
@@ -51,19 +51,19 @@ class Blockers(Sequence[Line]):
         silent = self.silent_keys & {row.bug_id for row in rows}
         active = last_activity(silent, self.end)
         return [
-            Line(line.bug, line.culprits, last_activity=active.get(key), is_silent=key in silent)
+            replace(line, last_activity=active.get(key), is_silent=key in silent)
             for line in plain_lines(states_of(rows, self.tracker), moment_of(self.end))
             for key in [line.bug.key]
         ]
 
 
 def open_blockers(
-    regressions: OpenRegressions, week: Week, tracker: str, mail: MailDates | None
+    regressions: OpenRegressions, period: CalendarPeriod, tracker: str, mail: MailDates | None
 ) -> Blockers:
-    """The P1 bugs that were open at the week's end."""
+    """The P1 bugs that were open at the period's end."""
     rows = by_urgency(row for row in regressions.now if row.priority == "P1" and row.status)
-    end, silent = second_of(week.end), set()
+    end, silent = second_of(period.end), set()
     # Only where the archive has mail of the two weeks can it tell that a bug had none.
-    if rows and mail and (cutoff := min(week.end, mail.last) - SILENCE) >= mail.first:
+    if rows and mail and (cutoff := min(period.end, mail.last) - SILENCE) >= mail.first:
         silent = {row.bug_id for row in rows} - active_between(second_of(cutoff), end)
     return Blockers(rows, silent, tracker, end)

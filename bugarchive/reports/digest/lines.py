@@ -1,14 +1,14 @@
 """What a digest says of each bug, beyond its state."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from django.db.models import F, Q
 
 from bugarchive.archive.models import Mention
-from bugarchive.archive.queries.revision_identity import RevisionIdentities
+from bugarchive.archive.queries.revision_identity import KnownCommit, RevisionIdentities, commits_of
 from bugarchive.fold.news import News
 from bugarchive.gcc.revisions import Revision, parse_revision
 from bugarchive.reports.backports import CommittedFix, fix_progress
@@ -19,9 +19,9 @@ from bugarchive.reports.past import BugState
 class Line:
     """One bug in a digest: its state, with what the mail had told of its cause and its fixes.
 
-    `suspected` is (last good, first bad), and `dropped` the branches unmarked as fixed, and
-    `unfixed` the marked ones that still wait. `siblings`
-    are the numbers of the other bugs in the same list that have the same culprit.
+    `suspected` is (last good, first bad), `dropped` the branches unmarked as fixed, and `unfixed`
+    the marked ones that still wait. `siblings` are the numbers of the other bugs in the same list
+    that have the same culprit. `commits` has those culprits whose author is known.
     """
 
     bug: BugState
@@ -34,6 +34,7 @@ class Line:
     siblings: tuple[int, ...] = ()
     last_activity: datetime | None = None
     is_silent: bool = False
+    commits: Mapping[Revision, KnownCommit] = field(default_factory=dict)
 
 
 def plain_lines(bugs: Sequence[BugState], end: datetime | None = None) -> list[Line]:
@@ -46,7 +47,13 @@ def plain_lines(bugs: Sequence[BugState], end: datetime | None = None) -> list[L
         label: revision if revision.name else _revision(identities.fullest(revision).label)
         for label, revision in spelled.items()
     }
-    return [Line(bug, tuple(dict.fromkeys(map(named.__getitem__, bug.culprits)))) for bug in bugs]
+    commits = commits_of(named.values())
+    known = {r: c for r, c in commits.items() if not end or (c.date and c.date < end)}
+    return [
+        Line(bug, culprits, commits={each: known[each] for each in culprits if each in known})
+        for bug in bugs
+        for culprits in [tuple(dict.fromkeys(map(named.__getitem__, bug.culprits)))]
+    ]
 
 
 def full_lines(bugs: Sequence[BugState], end: datetime | None) -> list[Line]:

@@ -1,25 +1,31 @@
 """Choose the digest that a name, or no name, asks for."""
 
 from bugarchive.reports.digest.undated import UNDATED, UndatedDigest, undated_digest
-from bugarchive.reports.digest.weekly import Digest, weekly_digest
+from bugarchive.reports.digest.weekly import Digest, periodic_digest
+from bugarchive.reports.known_values import check_query, doubts_about
 from bugarchive.reports.past import mail_dates
-from bugarchive.reports.weeks import Week
+from bugarchive.reports.weeks import CalendarPeriod, Week, period_named
 
 AnyDigest = Digest | UndatedDigest
 
 
-def digest_name(asked: str | None, tracker: str) -> str:
-    """The name of the digest that was asked for: a week or UNDATED.
+def digest_name(asked: str | None, tracker: str, kind: type[CalendarPeriod] = Week) -> str:
+    """The name of the digest that was asked for: a week, a month or UNDATED.
 
-    By default it is the last full week, if the tracker has any dated mail.
+    By default it is the last full one of that `kind`, if the tracker has any dated mail.
     """
     if not asked:
-        return str(Week.last_full()) if mail_dates(tracker) else UNDATED
-    return UNDATED if asked.strip().lower() == UNDATED else str(Week.named(asked))
+        return str(kind.last_full()) if mail_dates(tracker) else UNDATED
+    return UNDATED if asked.strip().lower() == UNDATED else str(period_named(asked))
 
 
-def digest_named(asked: str | None, tracker: str, query: str = "") -> AnyDigest:
+def digest_named(
+    asked: str | None, tracker: str, query: str = "", *, is_stored: bool = False
+) -> AnyDigest:
+    """A mistyped value in the query is refused, or only pointed out if the query `is_stored`."""
     name = digest_name(asked, tracker)
+    if not is_stored:
+        check_query(query)
     if name == UNDATED:
         return undated_digest(tracker, query)
-    return weekly_digest(Week.named(name), tracker, query)
+    return periodic_digest(period_named(name), tracker, query, doubts_about(query))

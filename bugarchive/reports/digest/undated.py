@@ -46,6 +46,10 @@ class UndatedDigest:
     by_culprit: Groups
     ingests: tuple[Ingested, ...]
 
+    @property
+    def is_quiet(self) -> bool:
+        return not self.regressions
+
 
 def undated_bugs(tracker: str) -> QuerySet[Bug]:
     return Bug.objects.filter(of_tracker(tracker, "key"), changed=None)

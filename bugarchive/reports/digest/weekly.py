@@ -1,9 +1,8 @@
-"""One week's regressions, computed from the bugs as they stood in that week."""
+"""The regressions of a week or a month, computed from the bugs as they then stood."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import timedelta
 from enum import StrEnum
 
 from bugarchive.archive.models import Bug, Event, Span
@@ -11,6 +10,7 @@ from bugarchive.fold.news import News
 from bugarchive.gcc.markers import branch_order
 from bugarchive.reports.activity import MassEdit, mass_edits
 from bugarchive.reports.digest.blockers import open_blockers
+from bugarchive.reports.digest.covering import Covered, Covering, covering_of
 from bugarchive.reports.digest.lines import Line, full_lines, most_urgent_first, together_by_culprit
 from bugarchive.reports.open_regressions import BranchCount, OpenRegressions
 from bugarchive.reports.past import (
@@ -24,10 +24,8 @@ from bugarchive.reports.past import (
     state_of,
 )
 from bugarchive.reports.past_filter import PastFilter
-from bugarchive.reports.weeks import Week, second_of
+from bugarchive.reports.weeks import CalendarPeriod, Week, second_of
 
-# The list is never this quiet, so mail that starts later or stops earlier leaves a gap.
-LONGEST_LULL = timedelta(hours=6)
 NEW = News.FILED | News.MARKED
 LEAVING = News.FIXED | News.CLOSED | News.NARROWED
 
@@ -46,26 +44,21 @@ class Part(StrEnum):
     SILENT = "silent"
 
 
-class Covered(StrEnum):
-    """How much of a digest's time the archive has mail of."""
-
-    FULLY = "full"
-    PARTLY = "partial"
-    NOT_AT_ALL = "none"
-
-
 @dataclass(frozen=True, slots=True)
 class Digest:
-    """What happened to one tracker's regressions in a week, and how they stood at its end.
+    """What happened to one tracker's regressions in a period, and how they stood at its end.
 
-    `first_seen` counts the open regressions whose first mail here, in mid-life, is this week's.
-    `filed` counts all bugs that were filed in the week, marked or not.
+    `first_seen` counts the open regressions whose first mail here, in mid-life, is this period's.
+    `filed` counts all bugs that were filed in it, marked or not. `doubts` name the values of the
+    query that can match nothing.
     """
 
-    week: Week
+    period: CalendarPeriod
     tracker: str
     query: str
     mail: MailDates | None
+    covering: Covering
+    doubts: Sequence[str]
     counts: Sequence[BranchCount]
     first_seen: int
     filed: int
@@ -74,42 +67,45 @@ class Digest:
     touched: Mapping[int, BugState]
 
     @property
-    def covered(self) -> Covered:
-        mail, week = self.mail, self.week
-        if not mail or mail.first >= week.end or mail.last < week.start:
-            return Covered.NOT_AT_ALL
-        is_whole = mail.first <= week.start + LONGEST_LULL and mail.last >= week.end - LONGEST_LULL
-        return Covered.FULLY if is_whole else Covered.PARTLY
+    def has_news(self) -> bool:
+        return any(self.parts[part] for part in Part if part not in (Part.OPEN_P1, Part.SILENT))
 
     @property
     def is_quiet(self) -> bool:
-        return not any(self.parts[part] for part in Part if part not in (Part.OPEN_P1, Part.SILENT))
+        """Whether the archive has mail of the period, and none of it is news."""
+        return not self.has_news and self.covering.covered is not Covered.NOT_AT_ALL
 
 
-def regressions_in_week(week: Week, tracker: str, past_filter: PastFilter) -> OpenRegressions:
-    return OpenRegressions(tracker, second_of(week.start), second_of(week.end), past_filter)
+def regressions_in_period(
+    period: CalendarPeriod, tracker: str, past_filter: PastFilter
+) -> OpenRegressions:
+    return OpenRegressions(tracker, second_of(period.start), second_of(period.end), past_filter)
 
 
-def weekly_digest(week: Week, tracker: str, query: str = "") -> Digest:
+def periodic_digest(
+    period: CalendarPeriod, tracker: str, query: str = "", doubts: Sequence[str] = ()
+) -> Digest:
     past_filter = PastFilter(query)
-    regressions = regressions_in_week(week, tracker, past_filter)
-    start, end = second_of(week.start), second_of(week.end)
+    regressions = regressions_in_period(period, tracker, past_filter)
+    start, end = second_of(period.start), second_of(period.end)
     events = list(Event.objects.filter(of_tracker(tracker), date__gte=start, date__lt=end))
-    touched = _touched(events, week, tracker, past_filter)
+    touched = _touched(events, period, tracker, past_filter)
     mail = mail_dates(tracker)
-    open_p1 = open_blockers(regressions, week, tracker, mail)
-    filed = Bug.objects.filter(first_mail__gte=week.start, first_mail__lt=week.end)
+    open_p1 = open_blockers(regressions, period, tracker, mail)
+    filed = Bug.objects.filter(first_mail__gte=period.start, first_mail__lt=period.end)
     return Digest(
-        week=week,
+        period=period,
         tracker=tracker,
         query=past_filter.query,
         mail=mail,
+        covering=covering_of(period, tracker),
+        doubts=doubts,
         counts=regressions.counts(),
         first_seen=regressions.first_seen_open(),
-        filed=filed.filter(of_tracker(tracker, "key"), opened__lt=week.end).count(),
+        filed=filed.filter(of_tracker(tracker, "key"), opened__lt=period.end).count(),
         parts={
             Part.OPEN_P1: open_p1,
-            **_sort_into_parts(_news_lines(events, touched, week)),
+            **_sort_into_parts(_news_lines(events, touched, period)),
             Part.SILENT: open_p1.silent(),
         },
         mass_edits=mass_edits(events, set(touched)),
@@ -117,16 +113,16 @@ def weekly_digest(week: Week, tracker: str, query: str = "") -> Digest:
     )
 
 
-def latest_week(mail: MailDates) -> Week:
-    """The last full week that the archive has mail of; this week, if it has no other."""
-    return max(Week.of(mail.first), min(Week.last_full(), Week.of(mail.last)))
+def latest_period(mail: MailDates, kind: type[CalendarPeriod] = Week) -> CalendarPeriod:
+    """The last full week or month that the archive has mail of; this one, if it has no other."""
+    return max(kind.of(mail.first), min(kind.last_full(), kind.of(mail.last)))
 
 
 def _touched(
-    events: Sequence[Event], week: Week, tracker: str, past_filter: PastFilter
+    events: Sequence[Event], period: CalendarPeriod, tracker: str, past_filter: PastFilter
 ) -> dict[int, BugState]:
     """The states at the week's end. A bug that a fix took out of the search still belongs in it."""
-    start, end = second_of(week.start), second_of(week.end)
+    start, end = second_of(period.start), second_of(period.end)
     keys = {event.bug_id for event in events}
     spans = Span.objects.filter(bug__in=keys, until__gte=start, since__lt=end)
     rows: list[SpanRow] = list(spans.values_list(*ALL_COLUMNS, named=True))
@@ -141,7 +137,7 @@ def _touched(
 
 
 def _news_lines(
-    events: Iterable[Event], touched: Mapping[int, BugState], week: Week
+    events: Iterable[Event], touched: Mapping[int, BugState], period: CalendarPeriod
 ) -> tuple[Line, ...]:
     news: dict[int, int] = defaultdict(int)
     dropped: dict[int, set[str]] = defaultdict(set)
@@ -156,7 +152,7 @@ def _news_lines(
             news=News(news[line.bug.key]),
             dropped=tuple(sorted(dropped[line.bug.key] - {*line.bug.branches}, key=branch_order)),
         )
-        for line in full_lines([touched[key] for key in news], week.end)
+        for line in full_lines([touched[key] for key in news], period.end)
     )
 
 

@@ -1,45 +1,88 @@
-"""A digest as HTML that stands alone, and as a mail to one subscriber."""
+"""Our mail: a digest to one subscriber, and the request to confirm a subscription."""
 
-from email.utils import parseaddr
+from dataclasses import dataclass
+from email.utils import make_msgid, parseaddr
 from hashlib import sha256
 
 from django.conf import settings
 from django.core.mail import EmailMessage, EmailMultiAlternatives
-from django.urls import reverse
+from django.template.loader import render_to_string
 
 from bugarchive.bugmail.addresses import hide_addresses
 from bugarchive.reports.digest.selection import AnyDigest
-from bugarchive.reports.mailing.subscriptions import unsubscribe_token
-from bugarchive.reports.models import Delivery
-from bugarchive.reports.wording.html import as_html
+from bugarchive.reports.mailing.signed_links import Purpose, signed_path
+from bugarchive.reports.models import Delivery, SubscriptionRequest
+from bugarchive.reports.wording.html import as_html, as_html_page
 from bugarchive.reports.wording.layout import document_of
 from bugarchive.reports.wording.text import as_text
 
 LONGEST_SUBJECT = 200
+# RFC 3834 and Exchange: no vacation notice is to come back.
+AUTOMATIC = {"Auto-Submitted": "auto-generated", "X-Auto-Response-Suppress": "All"}
 
 
-def compose(digest: AnyDigest, delivery: Delivery) -> EmailMessage:
+@dataclass(frozen=True, slots=True)
+class Letter:
+    """A digest written out once, for all who get it. It needs the archive no more."""
+
+    title: str
+    text: str
+    html: str
+    is_quiet: bool
+
+
+def letter_of(digest: AnyDigest) -> Letter:
+    document, site = document_of(digest), settings.PUBLIC_URL
+    html = as_html(document, site, is_page=False)
+    return Letter(document.title, as_text(document, site), html, digest.is_quiet)
+
+
+def digest_mail(letter: Letter, delivery: Delivery) -> EmailMessage:
     """No header holds anything that a bug's mail said."""
-    document, site, subscription = document_of(digest), settings.PUBLIC_URL, delivery.subscription
-    sender = parseaddr(settings.DEFAULT_FROM_EMAIL)[1]
-    domain = sender.rpartition("@")[2].encode("idna").decode()
+    site, subscription = settings.PUBLIC_URL, delivery.subscription
     # The same on a retry, so that a mailbox can drop the copy of a mail that did get through.
     identity = sha256(f"{subscription.secret} {delivery.edition}".encode()).hexdigest()[:24]
-    headers = {
-        "Message-ID": f"<digest-{identity}@{domain}>",
-        "List-Id": f"<regression-digest.{domain}>",
-        "Auto-Submitted": "auto-generated",
-    }
+    links = {"Unsubscribe": f"mailto:{_sender()}?subject=unsubscribe"}
     if site:
-        link = site + reverse("unsubscribe", args=[unsubscribe_token(subscription)])
+        links = {
+            "Unsubscribe": site + signed_path(subscription, Purpose.UNSUBSCRIBE),
+            "Manage your subscriptions": site + signed_path(subscription, Purpose.MANAGE),
+        }
+    headers = {
+        **AUTOMATIC,
+        "Message-ID": f"<digest-{identity}@{_domain()}>",
+        "List-Id": f"<regression-digest.{_domain()}>",
+        "List-Unsubscribe": f"<{links['Unsubscribe']}>",
+    }
+    # RFC 8058 allows one click with an https address only.
+    if site.startswith("https:"):
         headers["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
-    else:
-        link = f"mailto:{sender}?subject=unsubscribe"
+    footer = "".join(f"To {words.lower()}:\n{link}\n" for words, link in links.items())
     message = EmailMultiAlternatives(
-        subject=hide_addresses(document.title)[:LONGEST_SUBJECT],
-        body=f"{as_text(document, site)}\n-- \nTo unsubscribe:\n{link}\n",
+        subject=hide_addresses(letter.title)[:LONGEST_SUBJECT],
+        body=f"{letter.text}\n-- \n{footer}",
         to=[subscription.address],
-        headers={**headers, "List-Unsubscribe": f"<{link}>"},
+        headers=headers,
     )
-    message.attach_alternative(as_html(document, site, link), "text/html")
+    message.attach_alternative(as_html_page(letter.title, letter.html, links), "text/html")
     return message
+
+
+def confirmation_mail(request: SubscriptionRequest, days: int) -> EmailMessage:
+    """The same words for everybody: nothing that the requester typed is in it."""
+    site = settings.PUBLIC_URL
+    context = {"site": site, "link": site + signed_path(request, Purpose.CONFIRM), "days": days}
+    return EmailMessage(
+        subject="Confirm your subscription to the digest of GCC's regressions",
+        body=render_to_string("reports/mail/confirmation.txt", context),
+        to=[request.address],
+        headers={**AUTOMATIC, "Message-ID": make_msgid(domain=_domain())},
+    )
+
+
+def _sender() -> str:
+    return parseaddr(settings.DEFAULT_FROM_EMAIL)[1]
+
+
+def _domain() -> str:
+    return _sender().rpartition("@")[2].encode("idna").decode()

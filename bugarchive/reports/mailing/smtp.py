@@ -1,18 +1,20 @@
 """The mail server that EMAIL_URL names."""
 
 import smtplib
+import ssl
 from contextlib import suppress
 from email.utils import parseaddr
+from typing import Any
+from urllib.parse import unquote, urlsplit
 
-import environ
 from django.conf import settings
-from django.core.exceptions import ImproperlyConfigured
 from django.core.mail import EmailMessage, get_connection
 
 from bugarchive.errors import UserError
 
 SECONDS_TO_ANSWER = 30
 SMTP_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+USUAL_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 465, "smtp+ssl": 465}
 
 
 class NotSent(Exception):
@@ -24,38 +26,27 @@ class Unreachable(NotSent):
 
 
 class MailServer:
+    """The operator's SMTP server. With TLS, its certificate is checked against the system's."""
+
     def __init__(self) -> None:
         if not settings.EMAIL_URL:
             raise UserError("nothing was sent: set EMAIL_URL, such as smtp://localhost:25")
-        try:
-            config = environ.Env.email_url_config(settings.EMAIL_URL.strip())
-        except (ImproperlyConfigured, ValueError):
-            config = {}
-        if config.get("EMAIL_BACKEND") != SMTP_BACKEND or not config["EMAIL_HOST"]:
-            raise UserError("EMAIL_URL must look like smtp+tls://user:password@host:587")
+        options = _connection_options(settings.EMAIL_URL.strip())
         sender = settings.DEFAULT_FROM_EMAIL
         if "@" not in parseaddr(sender)[1] or not sender.isprintable():
             raise UserError("nothing was sent: set BUGARCHIVE_FROM to the sender's address")
-        use_ssl, use_tls = bool(config.get("EMAIL_USE_SSL")), bool(config.get("EMAIL_USE_TLS"))
-        self._options = {
-            "host": config["EMAIL_HOST"],
-            "port": config["EMAIL_PORT"] or (465 if use_ssl else 587 if use_tls else 25),
-            "username": config["EMAIL_HOST_USER"] or "",
-            "password": config["EMAIL_HOST_PASSWORD"] or "",
-            "use_ssl": use_ssl,
-            "use_tls": use_tls and not use_ssl,
-            "timeout": SECONDS_TO_ANSWER,
-        }
+        self._place = f"{options['host']}:{options['port']}"
+        # One for all mail, since loading the trusted certificates takes longer than a mail does.
+        self._connection = get_connection(SMTP_BACKEND, timeout=SECONDS_TO_ANSWER, **options)
 
     def send(self, message: EmailMessage) -> None:
         """On a connection of its own, so that one refusal cannot spoil the next mail."""
-        connection = get_connection(SMTP_BACKEND, **self._options)
+        connection = self._connection
         try:
             try:
                 connection.open()
             except (OSError, UnicodeError) as error:
-                place = f"{self._options['host']}:{self._options['port']}"
-                raise Unreachable(f"the mail server {place}: {_reason(error)}") from error
+                raise Unreachable(f"the mail server {self._place}: {_reason(error)}") from error
             connection.send_messages([message])
         except (OSError, ValueError) as error:
             raise NotSent(_reason(error)) from error
@@ -65,8 +56,32 @@ class MailServer:
                 connection.close()
 
 
+def _connection_options(url: str) -> dict[str, Any]:
+    try:
+        parts = urlsplit(url)
+        port = parts.port or USUAL_PORTS[parts.scheme]
+    except (ValueError, KeyError):
+        parts = urlsplit("")
+    if parts.scheme not in USUAL_PORTS or not parts.hostname:
+        raise UserError("EMAIL_URL must look like smtp+tls://user:password@host:587")
+    # Port 587 always begins in plain text, and smtps:// has been written for it too.
+    is_starttls = parts.scheme == "smtp+tls" or (parts.scheme, port) == ("smtps", 587)
+    return {
+        "host": parts.hostname,
+        "port": port,
+        "username": unquote(parts.username or ""),
+        "password": unquote(parts.password or ""),
+        "use_tls": is_starttls,
+        "use_ssl": parts.scheme != "smtp" and not is_starttls,
+    }
+
+
 def _reason(error: Exception) -> str:
     match error:
+        case ssl.SSLCertVerificationError():
+            return f"its certificate is not trusted: {error.verify_message}"
+        case ssl.SSLError(reason="WRONG_VERSION_NUMBER"):
+            return "it does not speak TLS from the start: for STARTTLS, write smtp+tls://"
         case smtplib.SMTPRecipientsRefused():
             code, text = next(iter(error.recipients.values()))
         case smtplib.SMTPResponseException():

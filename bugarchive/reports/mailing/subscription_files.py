@@ -16,6 +16,7 @@ from bugarchive.search.query import parse_query
 HEXADECIMAL = re.compile(r"[0-9a-f]{10,64}")
 EXPORT_FORMAT = "bugarchive-subscriptions-1"
 EXPORTED_FIELDS = ("address", "query", "tracker", "handle", "secret")
+LATER_FIELDS = ("gcc", "is_monthly", "skips_quiet")
 
 
 def export_subscriptions() -> dict[str, object]:
@@ -23,6 +24,8 @@ def export_subscriptions() -> dict[str, object]:
     rows = [
         {
             **{name: getattr(each, name) for name in EXPORTED_FIELDS},
+            # Left out where unset, so that an older archive can still import the file.
+            **{name: value for name in LATER_FIELDS if (value := getattr(each, name))},
             "sent": {d.edition: d.sent.isoformat() for d in each.deliveries.all() if d.sent},
         }
         for each in with_deliveries()
@@ -44,7 +47,15 @@ def import_subscriptions(content: bytes) -> tuple[int, int]:
 
 
 def _import_one(
-    address: str, query: str, tracker: str, handle: str, secret: str, sent: dict[str, str]
+    address: str,
+    query: str,
+    tracker: str,
+    handle: str,
+    secret: str,
+    sent: dict[str, str],
+    gcc: str = "",
+    is_monthly: bool = False,
+    skips_quiet: bool = False,
 ) -> bool:
     if not (HEXADECIMAL.fullmatch(handle) and HEXADECIMAL.fullmatch(secret)):
         raise ValueError(handle)
@@ -53,7 +64,9 @@ def _import_one(
         address=read_address(address),
         query=tidy_query(query),
         tracker=tracker_host(tracker) if tracker else "",
-        defaults={"handle": handle, "secret": secret},
+        gcc=tidy_query(gcc),
+        is_monthly=is_monthly is True,
+        defaults={"handle": handle, "secret": secret, "skips_quiet": skips_quiet is True},
     )
     for edition, when in sent.items():
         moment = datetime.fromisoformat(when).astimezone()

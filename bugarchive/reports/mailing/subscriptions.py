@@ -1,42 +1,62 @@
-"""Add, list and end subscriptions to the digest."""
+"""Add, list, change and end subscriptions to the digest."""
 
-import hmac
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
+from datetime import timedelta
 
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.db.models import Prefetch, QuerySet
-from django.utils.crypto import constant_time_compare
+from django.utils import timezone
 
-from bugarchive.archive.keys import tracker_host
-from bugarchive.archive.queries.lookup import NotFound
+from bugarchive.archive.queries.lookup import NotFound, known_tracker
 from bugarchive.bugmail.addresses import read_identity
 from bugarchive.errors import UserError
-from bugarchive.reports.models import Delivery, Subscription
+from bugarchive.reports.known_values import check_query
+from bugarchive.reports.models import Delivery, DigestChoice, EndedSubscription, Subscription
 from bugarchive.reports.past_filter import PastFilter, tidy_query
 
-SIGNATURE_LENGTH = 24
+ENDED_ARE_KEPT = timedelta(days=90)
 
 
 @dataclass(frozen=True, slots=True)
 class Subscriber:
-    """`owed` are the digests that could not be sent yet, each with the reason."""
+    """One subscription as the operator sees it.
+
+    `owed` are the digests that could not be sent yet, each with the reason.
+    """
 
     address: str
     query: str
     tracker: str | None
+    gcc: str | None
+    is_monthly: bool
+    skips_quiet: bool
     last_sent: str | None
     owed: dict[str, str]
 
 
-def subscribe(address: str, query: str = "", tracker: str | None = None) -> bool:
-    """Whether the subscription is a new one."""
-    return Subscription.objects.get_or_create(
-        address=read_address(address),
-        query=PastFilter(query).query,
-        tracker=tracker_host(tracker) if tracker else "",
-    )[1]
+def checked(typed: DigestChoice) -> DigestChoice:
+    """The choice as it is stored. Raises UserError if it could never have anything to say."""
+    check_query(query := PastFilter(typed.query).query)
+    return replace(typed, query=query, tracker=typed.tracker and known_tracker(typed.tracker))
+
+
+def subscribe(address: str, choice: DigestChoice) -> tuple[Subscription, bool]:
+    """The subscription, and whether it is a new one. `choice` must have been `checked`."""
+    fields = asdict(choice)
+    return Subscription.objects.update_or_create(
+        {"skips_quiet": fields.pop("skips_quiet")}, address=read_address(address), **fields
+    )
+
+
+def change_subscription(subscription: Subscription, choice: DigestChoice) -> None:
+    """Its links go on working, and a digest that was sent is not sent again."""
+    try:
+        with transaction.atomic():
+            Subscription.objects.filter(pk=subscription.pk).update(**asdict(choice))
+    except IntegrityError:
+        raise UserError("you already have that subscription") from None
 
 
 def unsubscribe(address: str, query: str | None = None) -> int:
@@ -52,11 +72,27 @@ def unsubscribe(address: str, query: str | None = None) -> int:
 
 def end_subscriptions(subscriptions: QuerySet[Subscription]) -> int:
     """Locked first: a run of --send may be adding a delivery that the cascade would miss."""
+    now = timezone.now()
     with transaction.atomic():
-        locked = subscriptions.select_for_update().order_by("pk").values_list("pk", flat=True)
-        ended = list(locked)
-        Subscription.objects.filter(pk__in=ended).delete()
+        ended = list(subscriptions.select_for_update().order_by("pk"))
+        # An import can bring back a subscription that was ended, under the same handle.
+        EndedSubscription.objects.filter(handle__in=[each.handle for each in ended]).delete()
+        EndedSubscription.objects.bulk_create(
+            EndedSubscription(
+                address=each.address,
+                handle=each.handle,
+                secret=each.secret,
+                ended=now,
+                **asdict(each.choice),
+            )
+            for each in ended
+        )
+        Subscription.objects.filter(pk__in=[each.pk for each in ended]).delete()
     return len(ended)
+
+
+def forget_long_ended() -> None:
+    EndedSubscription.objects.filter(ended__lt=timezone.now() - ENDED_ARE_KEPT).delete()
 
 
 def read_address(typed: str) -> str:
@@ -77,6 +113,9 @@ def subscribers() -> list[Subscriber]:
             each.address,
             each.query,
             each.tracker or None,
+            each.gcc or None,
+            each.is_monthly,
+            each.skips_quiet,
             last_sent=next((d.edition for d in each.deliveries.all() if d.sent), None),
             owed={d.edition: d.error for d in each.deliveries.all() if not d.sent},
         )
@@ -84,19 +123,7 @@ def subscribers() -> list[Subscriber]:
     ]
 
 
-def unsubscribe_token(subscription: Subscription) -> str:
-    signed = f"{subscription.handle} {subscription.address}".encode()
-    signature = hmac.new(subscription.secret.encode(), signed, "sha256").hexdigest()
-    return f"{subscription.handle}-{signature[:SIGNATURE_LENGTH]}"
-
-
-def subscription_for(token: str) -> Subscription:
-    subscription = Subscription.objects.filter(handle=token.partition("-")[0]).first()
-    if not subscription or not constant_time_compare(token, unsubscribe_token(subscription)):
-        raise NotFound("this link is of no subscription: it has been ended, or the link is cut off")
-    return subscription
-
-
 def with_deliveries() -> list[Subscription]:
     latest_first = Prefetch("deliveries", Delivery.objects.order_by("-due", "-pk"))
-    return list(Subscription.objects.order_by("address", "query").prefetch_related(latest_first))
+    in_order = Subscription.objects.order_by("address", "query", "pk")
+    return list(in_order.prefetch_related(latest_first))

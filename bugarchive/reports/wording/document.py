@@ -110,6 +110,7 @@ class Document:
     path: str
     headline: str
     notes: Sequence[str]
+    table_title: str = ""
     table: Table | None = None
     footnotes: Sequence[str] = ()
     tallies: Sequence[Tally] = ()

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from bugarchive.fold.news import News
 from bugarchive.fold.scripted_edits import ScriptedEditKind
 from bugarchive.reports.activity import BURST, RENAMED_UNSEEN, MassEdit
+from bugarchive.reports.digest.covering import Covered
 from bugarchive.reports.digest.lines import Line
 from bugarchive.reports.digest.selection import AnyDigest
 from bugarchive.reports.digest.undated import NO_VALUE, UNDATED, Groups, UndatedDigest
-from bugarchive.reports.digest.weekly import Covered, Digest, Part, latest_week
+from bugarchive.reports.digest.weekly import Digest, Part, latest_period
 from bugarchive.reports.open_regressions import ALL_BRANCHES, BranchCount
 from bugarchive.reports.paths import Paths
 from bugarchive.reports.wording.document import (
@@ -66,22 +67,23 @@ def document_of(digest: AnyDigest, *, is_whole: bool = False) -> Document:
     paths = Paths(digest.tracker, q=digest.query)
     if isinstance(digest, UndatedDigest):
         return undated_document(digest, paths, is_whole)
-    return _weekly(digest, paths, is_whole)
+    return _periodic(digest, paths, is_whole)
 
 
-def _weekly(digest: Digest, paths: Paths, is_whole: bool) -> Document:
-    week, base = digest.week, ("digest-list", str(digest.week))
+def _periodic(digest: Digest, paths: Paths, is_whole: bool) -> Document:
+    period, base = digest.period, ("digest-list", str(digest.period))
     branches = digest.counts[:-1]
     shown = branches if is_whole else _main_branches(branches)
     # With one branch, the total would only repeat it.
     counts = [*shown, digest.counts[-1]] if len(branches) > 1 else shown
-    table = branch_table(counts, digest.tracker, (*base, "open"), paths, week.sunday)
+    table = branch_table(counts, digest.tracker, (*base, "open"), paths, period.last_day)
     return Document(
-        title=digest_title(digest, str(week)),
-        period=f"Monday {week.monday} to Sunday {week.sunday}, UTC",
-        path=paths("digest", week),
+        title=digest_title(digest, str(period)),
+        period=f"{period.first_day:%A %Y-%m-%d} to {period.last_day:%A %Y-%m-%d}, UTC",
+        path=paths("digest", period),
         headline=_headline(digest),
-        notes=list(_coverage_notes(digest)),
+        notes=[*_coverage_notes(digest), *digest.doubts],
+        table_title=f"Open regressions, with the change since the {period.noun} before",
         table=table if counts else None,
         footnotes=list(_footnotes(digest, len(branches) - len(shown))),
         sections=[
@@ -109,18 +111,21 @@ def _mass_edit_phrase(edit: MassEdit) -> str:
 
 
 def _headline(digest: Digest) -> str:
+    noun, covered = digest.period.noun, digest.covering.covered
     total = next((count for count in digest.counts if count.branch == ALL_BRANCHES), None)
     if total:
-        stand = f"{_changed(total.total, total.total_change)} open at the week's end"
+        stand = f"{_changed(total.total, total.total_change)} open at the {noun}'s end"
         stand += f", {_changed(total.open['P1'], total.change['P1'])} of them P1."
     else:
         stand = "No regression is known to be open."
-    if digest.covered is Covered.NOT_AT_ALL:
-        return stand
+    if covered is Covered.NOT_AT_ALL:
+        return f"What happened in this {noun} is not known here. By other mail: {stand}"
     if digest.is_quiet:
         filed = f" {counted(digest.filed, 'bug')} filed, none with a regression marker."
         filed *= bool(digest.filed and not digest.query)
-        return f"A quiet week: no regression was filed, fixed or reopened. {stand}{filed}"
+        is_sure = covered is Covered.FULLY and not digest.doubts
+        opening = f"A quiet {noun}: no" if is_sure else "As far as the archive can tell, no"
+        return f"{opening} regression was filed, fixed or reopened. {stand}{filed}"
     news = [
         f"{len(digest.parts[part]):,} {words}{_with_their_branch(digest.parts[part], part)}"
         for part, words in HEADLINE_PARTS.items()
@@ -140,18 +145,13 @@ def _changed(number: int, change: int) -> str:
 
 
 def _coverage_notes(digest: Digest) -> Iterator[str]:
-    mail, week = digest.mail, digest.week
-    if not mail:
-        yield f"The archive has no dated mail of this tracker. See the digest named {UNDATED}."
-    elif digest.covered is Covered.NOT_AT_ALL:
-        yield (
-            f"The archive has no mail of this week: its mail runs from {mail.first:%Y-%m-%d} to "
-            f"{mail.last:%Y-%m-%d}. Its latest digest is {latest_week(mail)}."
-        )
-    elif digest.covered is Covered.PARTLY:
-        edges = [f"begins on {mail.first:%A %Y-%m-%d at %H:%M}"] * (mail.first > week.start)
-        edges += [f"ends on {mail.last:%A %Y-%m-%d at %H:%M}"] * (mail.last < week.end)
-        yield f"The archive covers this week only in part: its mail {' and '.join(edges)}."
+    lack = digest.covering.lack
+    if not digest.mail:
+        yield f"{lack} See the digest named {UNDATED}."
+    elif digest.covering.covered is Covered.NOT_AT_ALL:
+        yield f"{lack} Its latest digest is {latest_period(digest.mail, type(digest.period))}."
+    elif lack:
+        yield lack
 
 
 def _footnotes(digest: Digest, left_out: int) -> Iterator[str]:
@@ -161,9 +161,9 @@ def _footnotes(digest: Digest, left_out: int) -> Iterator[str]:
         yield "Other is a priority that is unknown, or not one of P1 to P5."
     if digest.first_seen:
         yield (
-            "This week brought the archive's first mail on "
+            f"This {digest.period.noun} brought the archive's first mail on "
             f"{counted(digest.first_seen, 'older regression')}. "
-            "The change counts such bugs as open when the week began."
+            f"The change counts such bugs as open when the {digest.period.noun} began."
         )
 
 

@@ -8,7 +8,6 @@ from bugarchive.links import bug_path, bugzilla_url
 from bugarchive.reports.past import BugState
 from bugarchive.reports.wording.document import Count, DigestEntry, Document, OpenNumber
 from bugarchive.reports.wording.text import (
-    TABLE_TITLE,
     details_text,
     mass_edits_text,
     rest_text,
@@ -27,7 +26,10 @@ def as_markdown(document: Document, site: str) -> str:
     if table := document.table:
         rows = [["Branch", *table.heads], ["---", *["--:"] * len(table.heads)]]
         rows += [[row.label, *(_count(each, site) for each in row.counts)] for row in table.rows]
-        blocks += [f"## {TABLE_TITLE}", "\n".join(f"| {' | '.join(row)} |" for row in rows)]
+        blocks += [
+            f"## {document.table_title}",
+            "\n".join(f"| {' | '.join(row)} |" for row in rows),
+        ]
         blocks.append(" ".join(document.footnotes))
     for tally in document.tallies:
         blocks += [f"## {tally.title}", _escaped(tally_text(tally))]

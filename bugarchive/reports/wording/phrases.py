@@ -1,7 +1,9 @@
 """The words for a bug's line, the same on a page, in text and in mail."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from textwrap import shorten
 
+from bugarchive.archive.queries.revision_identity import KnownCommit
 from bugarchive.bugmail.addresses import hide_addresses
 from bugarchive.bugmail.notification import GCC_TRACKER
 from bugarchive.fold.news import News
@@ -13,15 +15,18 @@ from bugarchive.reports.digest.selection import AnyDigest
 from bugarchive.reports.digest.weekly import Part
 from bugarchive.reports.open_regressions import ALL_BRANCHES, NO_BRANCH
 from bugarchive.reports.past import BugState
+from bugarchive.reports.triage import Item
 
 Remark = tuple[str | Revision, ...]
 """Words and revisions, to be joined with nothing between them."""
 
 MOST_NAMED = 3
+LONGEST_SUBJECT = 60
 SHORTEST_HASH_LABEL = len("g:") + 10
 BLAMING_WORDS = (" since ", " by ", " after ", " with ")
-# Undated mail is a sample of a bug's comments, so it cannot tell that nobody has bisected it.
+# Only all of a bug's comments can tell that nobody has bisected it. Undated mail is a sample.
 NO_CULPRIT_SEEN = "no culprit seen"
+REGRESSION_PARTS = (Part.NEW, Part.FIXED, Part.PARTLY_FIXED, Part.CLOSED, Part.REOPENED)
 
 
 def counted(number: int, noun: str) -> str:
@@ -82,13 +87,30 @@ def remark_on(line: Line, part: Part | None) -> Remark:
     return joined(_clauses(line, part), "; ")
 
 
+def remark_on_item(item: Item) -> Remark:
+    """What the line of a triage list or of a person's duty says after the summary."""
+    finding, clauses = item.finding, [blame(item.culprits, item.commits), fixes_phrase(item.fixes)]
+    if item.unfixed:
+        clauses.append((f"no commit on {', '.join(item.unfixed)}",))
+    if finding.waiting_since:
+        clauses.append((f"WAITING since {finding.waiting_since:%Y-%m-%d}",))
+    if item.last_activity:
+        clauses.append((f"last activity {item.last_activity:%Y-%m-%d}",))
+    if finding.reason:
+        clauses.append((finding.reason,))
+    return joined(clauses, "; ")
+
+
 def joined(clauses: Iterable[Remark], separator: str) -> Remark:
     pieces = [piece for clause in clauses if clause for piece in (separator, *clause)]
     return tuple(pieces[1:])
 
 
-def blame(culprits: Sequence[Revision]) -> Remark:
-    named = joined(((revision,) for revision in culprits[:MOST_NAMED]), ", ")
+def blame(culprits: Sequence[Revision], commits: Mapping[Revision, KnownCommit]) -> Remark:
+    """The culprits, each with its author and subject where those are known."""
+    named = joined(
+        ((each, *_commit_words(commits.get(each))) for each in culprits[:MOST_NAMED]), ", "
+    )
     return ("caused by ", *named) if named else ()
 
 
@@ -108,6 +130,14 @@ def fixes_phrase(fixes: Sequence[CommittedFix]) -> Remark:
     return joined(clauses, ", ")
 
 
+def _commit_words(commit: KnownCommit | None) -> Remark:
+    if not commit:
+        return ()
+    subject = shorten(commit.subject, LONGEST_SUBJECT, placeholder="...")
+    told = ": ".join(filter(None, (commit.author_name, subject)))
+    return (f" ({hide_addresses(told)})",) if told else ()
+
+
 def _clauses(line: Line, part: Part | None) -> Iterator[Remark]:
     match part:
         case Part.FIXED:
@@ -118,13 +148,16 @@ def _clauses(line: Line, part: Part | None) -> Iterator[Remark]:
             yield (line.bug.resolution or "resolution unknown",) if not line.bug.is_open else ()
         case Part.NEW | None:
             yield ("newly marked",) if News.MARKED in line.news else ()
-            lacking = "not yet bisected" if part else NO_CULPRIT_SEEN
+            has_all = part and not line.bug.lacks_comments
+            lacking = "not yet bisected" if has_all else NO_CULPRIT_SEEN
             yield _origin(line) or ((lacking,) if line.bug.is_open is not False else ())
             yield fixes_phrase(line.fixes) if part is None else ()
         case _:
             yield _origin(line) if line.culprits else ()
     if outcome := _outcome(line, part):
         yield (outcome,)
+    if part in REGRESSION_PARTS and not line.bug.is_regression:
+        yield ("marker removed since",)
 
 
 def _partly_fixed(line: Line) -> Iterator[Remark]:
@@ -138,7 +171,8 @@ def _partly_fixed(line: Line) -> Iterator[Remark]:
 def _origin(line: Line) -> Remark:
     if line.culprits:
         others = some_of([str(number) for number in line.siblings])
-        return (*blame(line.culprits), f", like {others}") if others else blame(line.culprits)
+        blamed = blame(line.culprits, line.commits)
+        return (*blamed, f", like {others}") if others else blamed
     if line.suspected:
         return ("between ", line.suspected[0], " and ", line.suspected[1])
     return ()
@@ -152,5 +186,7 @@ def _outcome(line: Line, part: Part | None) -> str:
     if part in (Part.FIXED, Part.CLOSED):
         if bug.is_open:
             return "reopened since"
+        if part is Part.FIXED and bug.resolution != "FIXED":
+            return f"now {bug.resolution or bug.status}"
         return "closed with its branch" if News.WITH_BRANCH in line.news else ""
     return f"now {bug.resolution or bug.status}" if bug.is_open is False else ""

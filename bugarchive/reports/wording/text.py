@@ -11,7 +11,6 @@ from bugarchive.reports.wording.document import DigestEntry, Document, Section, 
 from bugarchive.reports.wording.phrases import remark_text
 
 WIDTH = 72
-TABLE_TITLE = "Open regressions, with the change since the week before"
 INDENT = " " * 4
 
 
@@ -23,7 +22,7 @@ def as_text(document: Document, site: str) -> str:
     ]
     if document.table:
         notes = _wrapped(" ".join(document.footnotes))
-        blocks += [[*_heading(TABLE_TITLE), *_table(document.table)], notes]
+        blocks += [[*_heading(document.table_title), *table_lines(document.table)], notes]
     blocks += [[*_heading(tally.title), *_wrapped(tally_text(tally))] for tally in document.tallies]
     blocks += [list(_section(section, site)) for section in document.sections]
     blocks.append(_wrapped(mass_edits_text(document)))
@@ -51,7 +50,7 @@ def _clipped(text: str) -> str:
     return text if cell_len(text) <= WIDTH else f"{set_cell_size(text, WIDTH - 3).rstrip()}..."
 
 
-def _table(table: Table) -> list[str]:
+def table_lines(table: Table) -> list[str]:
     """The changes stand beside their counts, or below them where that would be too wide."""
     beside = [
         [row.label, *(text for count in row.counts for text in (str(count.number), count.change))]

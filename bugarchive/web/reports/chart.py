@@ -7,6 +7,7 @@ from itertools import count
 
 from bugarchive.reports.release import Sample
 
+NOT_YET_SEEN = "not yet seen"
 MOST_COUNT_STEPS = 5
 MOST_DATE_TICKS = 5
 DAY_STEPS = (1, 2, 7, 14)
@@ -23,7 +24,7 @@ class Tick:
 
 @dataclass(frozen=True, slots=True)
 class Series:
-    """One priority's line, as the points of an SVG polyline."""
+    """The line of one priority, or of NOT_YET_SEEN, as the points of an SVG polyline."""
 
     priority: str
     points: str
@@ -41,7 +42,8 @@ class Chart:
 
 def chart_of(samples: Sequence[Sample]) -> Chart | None:
     """The chart of a branch's history, or None where there is nothing to draw."""
-    highest = max((max(sample.open.values()) for sample in samples), default=0)
+    heights = {s.moment: {**s.open, NOT_YET_SEEN: s.not_yet_seen} for s in samples}
+    highest = max((max(each.values()) for each in heights.values()), default=0)
     if not highest or len(samples) < 2:
         return None
     start, end = samples[0].moment, samples[-1].moment
@@ -57,9 +59,9 @@ def chart_of(samples: Sequence[Sample]) -> Chart | None:
 
     return Chart(
         series=[
-            Series(group, " ".join(f"{x(s.moment)},{y(s.open[group])}" for s in samples), last)
-            for group, last in samples[-1].open.items()
-            if any(sample.open[group] for sample in samples)
+            Series(group, " ".join(f"{x(at)},{y(of[group])}" for at, of in heights.items()), last)
+            for group, last in heights[end].items()
+            if any(each[group] for each in heights.values())
         ],
         counts=[Tick(y(number), f"{number:,}") for number in range(0, top + 1, step)],
         dates=[Tick(x(moment), label) for moment, label in _date_ticks(start, end)],
@@ -71,9 +73,8 @@ def chart_of(samples: Sequence[Sample]) -> Chart | None:
 def _date_ticks(start: datetime, end: datetime) -> list[tuple[datetime, str]]:
     days = (end - start).days
     if step := next((step for step in DAY_STEPS if days < step * MOST_DATE_TICKS), None):
-        midnight = start.replace(hour=0, minute=0, second=0)
-        ticks = [midnight + timedelta(days=day) for day in range(1, days + 2, step)]
-        return [(t, f"{t.day} {t:%b}") for t in [t for t in ticks if t <= end] or [start]]
+        ticks = [start + timedelta(days=day) for day in range(0, days + 1, step)]
+        return [(tick, f"{tick.day} {tick:%b}") for tick in ticks]
     first, last = (moment.year * 12 + moment.month - 1 for moment in (start, end))
     fitting = (step for step in MONTH_STEPS if last - first <= step * MOST_DATE_TICKS)
     step = next(fitting, MONTH_STEPS[-1] * 100)

@@ -4,17 +4,24 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
-from ninja import Schema
+from ninja import Field, Schema
 
 from bugarchive.bugmail.addresses import disguise, hide_addresses
 from bugarchive.gcc.priorities import PRIORITIES
 from bugarchive.reports.backports import CommittedFix
+from bugarchive.reports.digest.covering import Covered
 from bugarchive.reports.digest.lines import Line
 from bugarchive.reports.digest.selection import AnyDigest
 from bugarchive.reports.digest.undated import UNDATED, Groups, UndatedDigest
-from bugarchive.reports.digest.weekly import Covered, Digest, Part
+from bugarchive.reports.digest.weekly import Digest, Part
 from bugarchive.reports.open_regressions import BranchCount
 from bugarchive.reports.past import OTHER_PRIORITY
+
+
+class ReportOut(Schema):
+    """The reply of a report. `ignored` names the request's parameters that it does not take."""
+
+    ignored: list[str] = Field(default_factory=list)
 
 
 class BranchCountOut(Schema):
@@ -47,6 +54,7 @@ class DigestBugOut:
     assignee: str | None
     regression: list[str]
     caused_by: list[str]
+    culprit_authors: list[str]
 
 
 class NewsOut(Schema):
@@ -64,15 +72,20 @@ class MassEditOut(Schema):
     ids: list[int]
 
 
-class DigestOut(Schema):
-    """One digest. `bugs` describes each bug of the lists, and `news` those that had events."""
+class DigestOut(ReportOut):
+    """One digest. `bugs` describes each bug of the lists, and `news` those that had events.
+
+    `week` is its name, also where the `period` is a month.
+    """
 
     week: str
+    period: str
     tracker: str
     query: str
     start: datetime
     end: datetime
     coverage: Covered
+    warnings: list[str]
     quiet: bool
     branches: list[BranchCountOut]
     first_seen: int
@@ -96,7 +109,7 @@ class IngestOut(Schema):
     more_mail: list[int]
 
 
-class UndatedDigestOut(Schema):
+class UndatedDigestOut(ReportOut):
     """The digest of undated mail, in which nothing is `new`, `fixed` or `reopened`.
 
     The key "none" is for no value.
@@ -120,7 +133,7 @@ class UndatedDigestOut(Schema):
 
 
 def digest_out(digest: AnyDigest) -> DigestOut | UndatedDigestOut:
-    return _weekly(digest) if isinstance(digest, Digest) else _undated(digest)
+    return _periodic(digest) if isinstance(digest, Digest) else _undated(digest)
 
 
 def branch_count_out(count: BranchCount) -> BranchCountOut:
@@ -140,20 +153,23 @@ def fixes_out(fixes: Iterable[CommittedFix]) -> list[CommittedFixOut]:
     ]
 
 
-def _weekly(digest: Digest) -> DigestOut:
+def _periodic(digest: Digest) -> DigestOut:
     parts = {part: list(some) for part, some in digest.parts.items() if part != Part.SILENT.value}
     lines = {line.bug.key: line for some in parts.values() for line in some}
     parts[Part.SILENT] = [line for line in parts[Part.OPEN_P1] if line.is_silent]
     return DigestOut(
-        week=str(digest.week),
+        week=str(digest.period),
+        period=digest.period.noun,
         tracker=digest.tracker,
         query=digest.query,
-        start=digest.week.start,
-        end=digest.week.end,
-        coverage=digest.covered,
+        start=digest.period.start,
+        end=digest.period.end,
+        coverage=digest.covering.covered,
+        warnings=list(filter(None, [digest.covering.lack, *digest.doubts])),
         quiet=digest.is_quiet,
         branches=[branch_count_out(count) for count in digest.counts],
         first_seen=digest.first_seen,
+        ignored=[],
         **{part.name.lower(): _ids(some) for part, some in parts.items()},
         mass_edits=[
             MassEditOut(
@@ -211,6 +227,7 @@ def _bug(line: Line) -> DigestBugOut:
         assignee=disguise(bug.assignee) if bug.assignee else None,
         regression=list(bug.branches),
         caused_by=[revision.label for revision in line.culprits],
+        culprit_authors=[hide_addresses(each.author_name) for each in line.commits.values()],
     )
 
 

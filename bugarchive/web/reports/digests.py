@@ -11,17 +11,18 @@ from bugarchive.reports.digest.undated import UNDATED, count_undated, undated_di
 from bugarchive.reports.digest.weekly import (
     Digest,
     Part,
-    latest_week,
-    regressions_in_week,
-    weekly_digest,
+    latest_period,
+    periodic_digest,
+    regressions_in_period,
 )
+from bugarchive.reports.known_values import check_query
 from bugarchive.reports.past import mail_dates
 from bugarchive.reports.past_filter import PastFilter, tidy_query
 from bugarchive.reports.paths import Paths
-from bugarchive.reports.weeks import Week
+from bugarchive.reports.weeks import Month, Week, period_named
 from bugarchive.reports.wording.layout import MASS_EDITS, MOST_BRANCHES, PARTS, document_of
 from bugarchive.reports.wording.markdown import as_markdown
-from bugarchive.reports.wording.text import TABLE_TITLE, as_text
+from bugarchive.reports.wording.text import as_text
 from bugarchive.web.reports.listing import list_lines, list_regressions, tracker_of
 from bugarchive.web.search.addresses import site_url
 
@@ -33,19 +34,19 @@ def digest_page(request: HttpRequest, name: str | None = None) -> HttpResponse:
     """A digest's page: with no name, of the latest week that has mail behind it."""
     tracker = tracker_of(request)
     mail = mail_dates(tracker)
-    name = name or request.GET.get("week") or (str(latest_week(mail)) if mail else UNDATED)
+    name = name or request.GET.get("week") or (str(latest_period(mail)) if mail else UNDATED)
     digest = digest_named(name, tracker, request.GET.get("q", ""))
     paths = Paths(tracker, q=digest.query)
-    week = digest.week if isinstance(digest, Digest) else None
-    edition = str(week or UNDATED)
+    period = digest.period if isinstance(digest, Digest) else None
+    edition, every = str(period or UNDATED), "month" * isinstance(period, Month)
     context: dict[str, object] = {
         "document": document_of(digest),
-        "table_title": TABLE_TITLE,
-        "week": week,
+        "period": period,
         "has_weeks": bool(mail),
         "query": digest.query,
         "tracker": paths.kept["tracker"],
-        "feed": paths("digest-feed"),
+        "feed": paths("digest-feed", every=every),
+        "subscribe": paths("subscribe", every=every),
         "text": paths("digest-text", edition, "txt"),
         "markdown": paths("digest-text", edition, "md"),
         "json": paths("api:get_digest", edition),
@@ -53,8 +54,8 @@ def digest_page(request: HttpRequest, name: str | None = None) -> HttpResponse:
             other: Paths(other)("digests") for other in bugs_by_tracker() if other != tracker
         },
     }
-    if mail and latest_week(mail) != week:
-        context["latest"] = paths("digest", latest_week(mail))
+    if mail and latest_period(mail) != period:
+        context["latest"] = paths("digest", latest_period(mail))
     if isinstance(digest, Digest):
         context |= _around(digest, paths)
     return render(request, "reports/digest.html", context)
@@ -62,15 +63,17 @@ def digest_page(request: HttpRequest, name: str | None = None) -> HttpResponse:
 
 def _around(digest: Digest, paths: Paths) -> dict[str, object]:
     """Previous and next stop where the archive's mail does, or crawlers would never stop."""
-    week, mail = digest.week, digest.mail
+    period, mail = digest.period, digest.mail
     links: dict[str, object] = {}
-    for name, other in (("previous", week.previous), ("next", week.next)):
+    for name, other in (("previous", period.previous), ("next", period.next)):
         if mail and mail.first < other.end and other.start <= mail.last:
-            links[name] = {"week": other, "path": paths("digest", other)}
+            links[name] = {"period": other, "path": paths("digest", other)}
+    if isinstance(period, Week) and "previous" in links:
+        links["month"] = paths("digest", Month.around(period.first_day))
     if count_undated(digest.tracker):
         links["undated"] = paths("digest", UNDATED)
     if len(digest.counts) > MOST_BRANCHES + 1:
-        links["all_branches"] = paths("releases", date=week.sunday, q=None)
+        links["all_branches"] = paths("releases", date=period.last_day, q=None)
     return links
 
 
@@ -84,31 +87,32 @@ def digest_text(request: HttpRequest, name: str, form: str) -> HttpResponse:
 @require_safe
 def week_list(request: HttpRequest, name: str, which: str) -> HttpResponse:
     """All bugs of one section, mass edit or count of a digest."""
-    week, tracker = Week.named(name), tracker_of(request)
-    query = tidy_query(request.GET.get("q", ""))
+    period, tracker = period_named(name), tracker_of(request)
+    check_query(query := tidy_query(request.GET.get("q", "")))
     context = {
-        "parent": f"Digest {week}" + (f" ({query})" if query else ""),
-        "parent_path": Paths(tracker, q=query)("digest", week),
-        "day": week.sunday,
+        "parent": f"Digest {period}" + (f" ({query})" if query else ""),
+        "parent_path": Paths(tracker, q=query)("digest", period),
+        "day": period.last_day,
     }
     if which == "open":
-        regressions = regressions_in_week(week, tracker, PastFilter(query))
+        regressions = regressions_in_period(period, tracker, PastFilter(query))
         return list_regressions(request, regressions, tracker, **context)
     if which not in PARTS and which not in MASS_EDITS:
         raise NotFound("a digest has no such section")
-    digest = weekly_digest(week, tracker, query)
+    digest = periodic_digest(period, tracker, query)
     if which in PARTS:
         part = Part(which)
         return list_lines(request, digest.parts[part], part, title=PARTS[part][0], **context)
     keys = (key for edit in digest.mass_edits if edit.kind == which for key in edit.keys)
-    lines = most_urgent_first(plain_lines([digest.touched[key] for key in keys], week.end))
+    lines = most_urgent_first(plain_lines([digest.touched[key] for key in keys], period.end))
     title = f"Bugs {MASS_EDITS[which][0]}"
     return list_lines(request, lines, Part.OPEN_P1, title=title, **context)
 
 
 @require_safe
 def undated_list(request: HttpRequest) -> HttpResponse:
-    digest = undated_digest(tracker_of(request), request.GET.get("q", ""))
+    check_query(query := request.GET.get("q", ""))
+    digest = undated_digest(tracker_of(request), query)
     groupings = {
         "branch": digest.by_branch,
         "component": digest.by_component,

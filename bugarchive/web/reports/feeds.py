@@ -14,11 +14,12 @@ from bugarchive.bugmail.addresses import disguise, hide_addresses
 from bugarchive.links import bug_path, person_path
 from bugarchive.reports.digest.selection import digest_named
 from bugarchive.reports.digest.undated import UNDATED, last_undated_ingest
-from bugarchive.reports.digest.weekly import latest_week
+from bugarchive.reports.digest.weekly import latest_period
+from bugarchive.reports.known_values import check_query
 from bugarchive.reports.past import mail_dates
 from bugarchive.reports.past_filter import tidy_query
 from bugarchive.reports.paths import Paths
-from bugarchive.reports.weeks import ONE_WEEK, Week
+from bugarchive.reports.weeks import CalendarPeriod, Month, Week
 from bugarchive.reports.wording.html import as_html
 from bugarchive.reports.wording.layout import document_of
 from bugarchive.reports.wording.phrases import remark_text
@@ -27,7 +28,7 @@ from bugarchive.web.reports.people import DUTY_TITLES, name_of, profile_for
 from bugarchive.web.reports.triage import shown_items
 from bugarchive.web.search.addresses import site_url
 
-FEED_WEEKS = 4
+FEED_DIGESTS = 4
 BUGS_A_DUTY = 50
 
 
@@ -46,12 +47,12 @@ class _Feed(Atom1Feed):
 @require_safe
 def digest_feed(request: HttpRequest) -> HttpResponse:
     tracker, site = tracker_of(request), site_url(request)
-    query = tidy_query(request.GET.get("q", ""))
-    paths = Paths(tracker, q=query)
+    check_query(query := tidy_query(request.GET.get("q", "")))
+    paths, is_monthly = Paths(tracker, q=query), request.GET.get("every") == "month"
     title = "Regression digests" + (f" ({query})" if query else "")
-    link, own = site + paths("digests"), site + paths("digest-feed")
+    link, own = site + paths("digests"), site + paths("digest-feed", every="month" * is_monthly)
     feed = _Feed(title, link, None, author_name="bugarchive", feed_url=own)
-    for name, when in _editions(tracker):
+    for name, when in _editions(tracker, Month if is_monthly else Week):
         title, path, html = _rendered(name, tracker, query, site)
         # The undated digest is news again in each week that adds to it.
         identity = site + path + (f"#{Week.of(when)}" if name == UNDATED else "")
@@ -59,12 +60,14 @@ def digest_feed(request: HttpRequest) -> HttpResponse:
     return feed.response()
 
 
-def _editions(tracker: str) -> list[tuple[str, datetime]]:
+def _editions(tracker: str, kind: type[CalendarPeriod]) -> list[tuple[str, datetime]]:
     if not (mail := mail_dates(tracker)):
         ingested = last_undated_ingest(tracker)
         return [(UNDATED, ingested)] if ingested else []
-    weeks = (Week(latest_week(mail).monday - back * ONE_WEEK) for back in range(FEED_WEEKS))
-    return [(str(week), min(week.end, mail.last)) for week in weeks if week.end > mail.first]
+    periods = [latest_period(mail, kind)]
+    while len(periods) < FEED_DIGESTS and periods[-1].start > mail.first:
+        periods.append(periods[-1].previous)
+    return [(str(period), min(period.end, mail.last)) for period in periods]
 
 
 @until_archive_changes

@@ -7,12 +7,13 @@ from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from bugarchive.archive.queries.lookup import chosen_tracker
+from bugarchive.archive.queries.lookup import known_tracker
 from bugarchive.errors import UserError
 from bugarchive.reports.digest.lines import Line, plain_lines
 from bugarchive.reports.digest.weekly import Part
-from bugarchive.reports.open_regressions import ALL_BRANCHES, OpenRegressions
-from bugarchive.reports.past import OTHER_PRIORITY, PRIORITY_GROUPS, SpanRow, states_of
+from bugarchive.reports.known_values import check_value
+from bugarchive.reports.open_regressions import ALL_BRANCHES, NO_BRANCH, OpenRegressions
+from bugarchive.reports.past import SpanRow, read_priority, states_of
 from bugarchive.reports.wording.document import UNKNOWN_STATE, DigestEntry, entries_of
 from bugarchive.reports.wording.phrases import branch_name
 
@@ -20,14 +21,16 @@ BUGS_A_PAGE = 100
 
 
 def tracker_of(request: HttpRequest) -> str:
-    return chosen_tracker(request.GET.get("tracker"))
+    return known_tracker(request.GET.get("tracker"))
 
 
-def priority_of(request: HttpRequest) -> str | None:
-    priority = request.GET.get("priority") or None
-    if priority not in (None, *PRIORITY_GROUPS):
-        raise UserError(f"the priority must be one of P1 to P5, or {OTHER_PRIORITY}")
-    return priority
+def cell_of(request: HttpRequest) -> tuple[str, str | None, bool]:
+    """The cell of the branch table that is asked for: its branch, priority and known state."""
+    if (branch := request.GET.get("branch") or ALL_BRANCHES) not in (ALL_BRANCHES, NO_BRANCH):
+        check_value("regression", branch)
+    if (state := request.GET.get("state") or "open") not in ("open", UNKNOWN_STATE):
+        raise UserError(f"the state must be open or {UNKNOWN_STATE}")
+    return branch, read_priority(request.GET.get("priority")), state != UNKNOWN_STATE
 
 
 def page_of(request: HttpRequest, items: Sequence[Any], size: int = BUGS_A_PAGE) -> "Page[Any]":
@@ -58,8 +61,7 @@ def list_rows(
 def list_regressions(
     request: HttpRequest, regressions: OpenRegressions, tracker: str, **context: object
 ) -> HttpResponse:
-    branch, priority = request.GET.get("branch") or ALL_BRANCHES, priority_of(request)
-    is_known = request.GET.get("state") != UNKNOWN_STATE
+    branch, priority, is_known = cell_of(request)
     rows = regressions.counted(branch, priority, is_known=is_known)
     which = [branch_name(branch, tracker)] * (branch != ALL_BRANCHES)
     which += [f"priority {priority}"] * bool(priority)

@@ -6,12 +6,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from bugarchive.archive.keys import tracker_host
-from bugarchive.archive.queries.lookup import NotFound
+from bugarchive.archive.queries.lookup import NotFound, known_tracker
 from bugarchive.bugmail.addresses import disguise, hide_addresses
 from bugarchive.links import search_path
 from bugarchive.reports.paths import Paths
-from bugarchive.reports.people import Duty, Profile, profile_of
+from bugarchive.reports.people import Duty, Profile, UnknownPerson, profile_of
 from bugarchive.reports.wording.document import Count
 from bugarchive.web.reports.listing import page_of
 from bugarchive.web.reports.triage import ITEMS_A_PAGE, shown_items
@@ -33,7 +32,7 @@ ROLE_WORDS = {
 
 def profile_for(request: HttpRequest, address: str) -> Profile:
     tracker = request.GET.get("tracker")
-    return profile_of(address, tracker_host(tracker) if tracker else None)
+    return profile_of(address, known_tracker(tracker) if tracker else None)
 
 
 def name_of(profile: Profile) -> str:
@@ -42,7 +41,10 @@ def name_of(profile: Profile) -> str:
 
 @require_safe
 def person_page(request: HttpRequest, address: str) -> HttpResponse:
-    profile = profile_for(request, address)
+    try:
+        profile = profile_for(request, address)
+    except UnknownPerson as unknown:
+        return render(request, "reports/unknown_person.html", {"unknown": unknown}, status=404)
     paths, address = Paths(request.GET.get("tracker")), disguise(profile.person.address)
     if which := request.GET.get("list"):
         return _duty_page(request, profile, which, paths("person", address))

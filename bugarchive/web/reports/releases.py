@@ -25,7 +25,6 @@ from bugarchive.web.reports.listing import (
     entries_at,
     list_regressions,
     list_rows,
-    priority_of,
     tracker_of,
 )
 
@@ -38,6 +37,7 @@ SUBSET_TITLES = {
     Subset.NEW: "Regressions new in this release",
     Subset.PRESUMED: "Regressions presumed to affect this release",
     Subset.UNKNOWN_STATE: "Regressions of unknown state",
+    Subset.NOT_YET_SEEN: "Regressions that were open at their first mail here, which came later",
 }
 
 
@@ -67,8 +67,10 @@ def index_list(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def release_page(request: HttpRequest, branch: str) -> HttpResponse:
-    release = _release(request, branch)
-    paths = Paths(release.tracker, date=release.day)
+    release = release_for(request, branch)
+    paths = Paths(
+        release.tracker, date=release.day, component=release.component, priority=release.priority
+    )
     listing = ("release-list", branch)
     figures = {
         subset.name.lower(): Count(len(rows), paths(*listing, set=subset.value))
@@ -77,7 +79,9 @@ def release_page(request: HttpRequest, branch: str) -> HttpResponse:
     status = [
         Count(row.count, path, row.label, signed(row.change))
         for row in status_rows(release)
-        for path in [paths(*listing, set=row.subset.value, priority=row.priority)]
+        for path in [
+            paths(*listing, set=row.subset.value, priority=row.priority or release.priority)
+        ]
     ]
     mail = release.mail
     first = by_urgency(release.members[Subset.OPEN] or release.members[Subset.UNKNOWN_STATE])
@@ -85,7 +89,8 @@ def release_page(request: HttpRequest, branch: str) -> HttpResponse:
         "release": release,
         "name": branch_name(branch, release.tracker),
         "previous": previous_branch(branch),
-        "tracker": paths.kept["tracker"],
+        "kept": paths.kept,
+        "narrowed": _narrowing(release),
         "figures": figures,
         "no_priority": Count(
             release.counts()[OTHER_PRIORITY], paths(*listing, priority=OTHER_PRIORITY)
@@ -96,7 +101,7 @@ def release_page(request: HttpRequest, branch: str) -> HttpResponse:
         "first_bugs": entries_at(first[:FIRST_BUGS], release.tracker),
         "components": _component_table(release, paths),
         "is_before_mail": bool(mail and release.day and end_of(release.day) <= mail.first),
-        "index": paths("releases"),
+        "index": Paths(release.tracker, date=release.day)("releases"),
         "json": paths("api:get_release", branch, since=request.GET.get("since")),
     }
     return render(request, "reports/release.html", context)
@@ -104,25 +109,34 @@ def release_page(request: HttpRequest, branch: str) -> HttpResponse:
 
 @require_safe
 def release_list(request: HttpRequest, branch: str) -> HttpResponse:
-    if (subset := request.GET.get("set") or Subset.OPEN) not in SUBSET_TITLES:
-        raise UserError(f"the set must be one of {', '.join(Subset)}")
-    release = _release(request, branch)
-    priority, component = priority_of(request), request.GET.get("component") or None
-    which = (SUBSET_TITLES[Subset(subset)], priority and f"priority {priority}", component)
+    subset, release = subset_of(request), release_for(request, branch)
     return list_rows(
         request,
-        release.counted(Subset(subset), priority, component),
+        by_urgency(release.members[subset]),
         release.tracker,
-        title=", ".join(filter(None, which)),
+        title=", ".join(filter(None, (SUBSET_TITLES[subset], _narrowing(release)))),
         parent=branch_name(branch, release.tracker),
         parent_path=Paths(release.tracker, date=release.day)("release", branch),
         day=release.day,
     )
 
 
-def _release(request: HttpRequest, branch: str) -> Release:
+def subset_of(request: HttpRequest) -> Subset:
+    if (subset := request.GET.get("set") or Subset.OPEN) not in SUBSET_TITLES:
+        raise UserError(f"the set must be one of {', '.join(Subset)}")
+    return Subset(subset)
+
+
+def release_for(request: HttpRequest, branch: str) -> Release:
     day, since = (read_day(request.GET.get(name)) for name in ("date", "since"))
-    return release_status(branch, tracker_of(request), day, since)
+    component, priority = (request.GET.get(name) or None for name in ("component", "priority"))
+    tracker = tracker_of(request)
+    return release_status(branch, tracker, day, since, component=component, priority=priority)
+
+
+def _narrowing(release: Release) -> str:
+    priority = release.priority and f"priority {release.priority}"
+    return ", ".join(filter(None, (priority, release.component)))
 
 
 def _component_table(release: Release, paths: Paths) -> Table:

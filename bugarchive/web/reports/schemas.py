@@ -10,10 +10,16 @@ from bugarchive.bugmail.addresses import disguise, hide_addresses
 from bugarchive.gcc.priorities import PRIORITIES
 from bugarchive.reports.past import OTHER_PRIORITY
 from bugarchive.reports.people import Duty, Profile
-from bugarchive.reports.release import Release, Subset
-from bugarchive.reports.triage import Finding, items_of
+from bugarchive.reports.release import Release, Subset, branch_counts
+from bugarchive.reports.triage import TRIAGE_LISTS, Finding, count_findings, items_of, triage_list
 from bugarchive.reports.wording.status_report import status_text
-from bugarchive.web.reports.digest_schemas import BranchCountOut, CommittedFixOut, fixes_out
+from bugarchive.web.reports.digest_schemas import (
+    BranchCountOut,
+    CommittedFixOut,
+    ReportOut,
+    branch_count_out,
+    fixes_out,
+)
 
 Day = date
 
@@ -21,15 +27,18 @@ Day = date
 class SampleOut(Schema):
     date: datetime
     open: dict[str, int]
+    not_yet_seen: int
 
 
-class ReleaseOut(Schema):
+class ReleaseOut(ReportOut):
     """A branch's regressions. `date` is null for today, and `ids` has each figure's bugs."""
 
     branch: str
     tracker: str
     date: Day | None
     since: Day
+    component: str | None
+    priority: str | None
     open: dict[str, int]
     change: dict[str, int]
     presumed: dict[str, int]
@@ -37,16 +46,20 @@ class ReleaseOut(Schema):
     new_in_release: int
     unknown_priority: int
     unknown_state: int
+    not_yet_seen: int
     components: dict[str, dict[str, int]]
     ids: dict[str, list[int]]
     history: list[SampleOut]
     status_report: str
 
 
-class BranchesOut(Schema):
+class BranchesOut(ReportOut):
+    """`ids` are the bugs of one cell of the table, if `branch`, `priority` or `state` names one."""
+
     tracker: str
     date: Day | None
     branches: list[BranchCountOut]
+    ids: list[int] | None
 
 
 class FindingOut(Schema):
@@ -72,16 +85,16 @@ class TriageListOut(Schema):
     total: int
 
 
-class TriageIndexOut(Schema):
+class TriageIndexOut(ReportOut):
     tracker: str
     lists: list[TriageListOut]
 
 
-class TriagePageOut(TriageListOut):
+class TriagePageOut(TriageListOut, ReportOut):
     results: list[FindingOut]
 
 
-class PersonOut(Schema):
+class PersonOut(ReportOut):
     """A person's duties. `bugs` counts all bugs by their role, null while the index is built."""
 
     address: str
@@ -101,6 +114,8 @@ def release_out(release: Release) -> ReleaseOut:
         tracker=release.tracker,
         date=release.day,
         since=release.since,
+        component=release.component,
+        priority=release.priority,
         open=_prioritised(release.counts()),
         change=_prioritised(release.change),
         presumed=_prioritised(release.counts(Subset.PRESUMED)),
@@ -108,12 +123,16 @@ def release_out(release: Release) -> ReleaseOut:
         new_in_release=len(release.members[Subset.NEW]),
         unknown_priority=release.counts()[OTHER_PRIORITY],
         unknown_state=len(release.members[Subset.UNKNOWN_STATE]),
+        not_yet_seen=len(release.members[Subset.NOT_YET_SEEN]),
         components=release.by_component(),
         ids={
             subset.name.lower(): sorted(number_of(row.bug_id) for row in rows)
             for subset, rows in release.members.items()
         },
-        history=[SampleOut(date=each.moment, open=dict(each.open)) for each in release.history],
+        history=[
+            SampleOut(date=each.moment, open=dict(each.open), not_yet_seen=each.not_yet_seen)
+            for each in release.history
+        ],
         status_report=status_text(release),
     )
 
@@ -146,6 +165,7 @@ def person_out(profile: Profile) -> PersonOut:
         name=hide_addresses(profile.person.name) or None,
         aliases=[disguise(alias) for alias in profile.aliases],
         commits=profile.commits,
+        ignored=[],
         bugs={each.role: each.bugs for each in profile.involvements},
         **{duty.name.lower(): findings_out(profile.duties[duty]) for duty in Duty},
     )
@@ -153,3 +173,20 @@ def person_out(profile: Profile) -> PersonOut:
 
 def _prioritised(counts: Mapping[str, int]) -> dict[str, int]:
     return {priority: counts[priority] for priority in PRIORITIES}
+
+
+def triage_index_out(tracker: str) -> TriageIndexOut:
+    counts = count_findings(tracker)
+    lists = [TriageListOut(name=t.slug, title=t.title, total=counts[t.slug]) for t in TRIAGE_LISTS]
+    return TriageIndexOut(tracker=tracker, lists=lists)
+
+
+def triage_page_out(name: str, tracker: str, limit: int, offset: int) -> TriagePageOut:
+    chosen = triage_list(name)
+    total, findings = chosen.stretch(tracker, limit, offset)
+    return TriagePageOut(name=name, title=chosen.title, total=total, results=findings_out(findings))
+
+
+def branches_out(tracker: str, day: Day | None, ids: list[int] | None = None) -> BranchesOut:
+    counts = [branch_count_out(count) for count in branch_counts(tracker, day)]
+    return BranchesOut(tracker=tracker, date=day, branches=counts, ids=ids)

@@ -19,7 +19,7 @@ from bugarchive.reports.triage import (
     triage_list,
 )
 from bugarchive.reports.wording.document import Count
-from bugarchive.reports.wording.phrases import Remark, blame, fixes_phrase, joined
+from bugarchive.reports.wording.phrases import Remark, remark_on_item
 from bugarchive.web.reports.listing import page_of, tracker_of
 
 ITEMS_A_PAGE = 50
@@ -32,20 +32,7 @@ class ShownItem:
 
 
 def shown_items(findings: Sequence[Finding]) -> list[ShownItem]:
-    return [ShownItem(item, _remark(item)) for item in items_of(findings)]
-
-
-def _remark(item: Item) -> Remark:
-    finding, clauses = item.finding, [blame(item.culprits), fixes_phrase(item.fixes)]
-    if item.unfixed:
-        clauses.append((f"no commit on {', '.join(item.unfixed)}",))
-    if finding.waiting_since:
-        clauses.append((f"WAITING since {finding.waiting_since:%Y-%m-%d}",))
-    if item.last_activity:
-        clauses.append((f"last activity {item.last_activity:%Y-%m-%d}",))
-    if finding.reason:
-        clauses.append((finding.reason,))
-    return joined(clauses, "; ")
+    return [ShownItem(item, remark_on_item(item)) for item in items_of(findings)]
 
 
 @require_safe

@@ -1,6 +1,6 @@
 from django.urls import path, re_path
 
-from bugarchive.web.reports import digests, feeds, people, releases, triage, unsubscribing
+from bugarchive.web.reports import digests, feeds, people, releases, subscribing, triage
 
 urlpatterns = [
     path("digests/", digests.digest_page, name="digests"),
@@ -19,5 +19,8 @@ urlpatterns = [
     path("triage/<slug>", triage.triage_page, name="triage-list"),
     path("people/<path:address>/feed.atom", feeds.person_feed, name="person-feed"),
     path("people/<path:address>", people.person_page, name="person"),
-    path("unsubscribe/<token>", unsubscribing.unsubscribe_page, name="unsubscribe"),
+    path("subscribe", subscribing.subscribe_page, name="subscribe"),
+    path("subscribe/<token>", subscribing.confirm_page, name="confirm"),
+    path("manage/<token>", subscribing.manage_page, name="manage"),
+    path("unsubscribe/<token>", subscribing.unsubscribe_page, name="unsubscribe"),
 ]

@@ -40,6 +40,9 @@ def _describe(subscriber: Subscriber) -> str:
     facts = [
         subscriber.query or "all regressions",
         subscriber.tracker and f"tracker {subscriber.tracker}",
+        subscriber.gcc and f"GCC {subscriber.gcc}",
+        "monthly" * subscriber.is_monthly,
+        "only with news" * subscriber.skips_quiet,
         f"last sent {subscriber.last_sent}" if subscriber.last_sent else "nothing sent yet",
         *(f"owed {edition}: {why or 'not yet tried'}" for edition, why in subscriber.owed.items()),
     ]
