@@ -11,6 +11,7 @@ from bugarchive.gcc.versions import Version, read_version, users_version
 
 VERSION_COOKIE = "gcc"
 COOKIE_SECONDS = 365 * 24 * 3600
+MAX_FORM_BYTES = 1024 * 1024
 
 
 def remembered_gcc(request: HttpRequest) -> Version | None:
@@ -42,6 +43,8 @@ def set_my_gcc(request: HttpRequest) -> HttpResponse:
     """Takes the header's form, and goes back to the page that it was on."""
     if request.headers.get("Sec-Fetch-Site") == "cross-site":
         raise UserError("another site cannot set your GCC")
+    if int(request.META.get("CONTENT_LENGTH") or 0) > MAX_FORM_BYTES:
+        raise UserError("the form is far longer than a version and an address")
     version, back = users_version(request.POST.get("gcc")), request.POST.get("next", "")
     is_ours = back.startswith("/") and url_has_allowed_host_and_scheme(back, allowed_hosts=None)
     response = HttpResponseRedirect(back if is_ours else reverse("home"), status=303)

@@ -22,8 +22,8 @@ MAX_LOOKUPS = 2000
 # Each file of a form has its own headers.
 FORM_OVERHEAD = 256 * 1024
 MAX_FORM_FIELDS = 100
-# Up to 64 KB of a form's value, and the rest of an escape that this would cut.
-ESCAPED_PIECE = re.compile(rb".{1,65536}(?:(?<=%)[^%]{0,2}|(?<=%[^%])[^%])?", re.DOTALL)
+PIECE_BYTES = 64 * 1024
+CUT_ESCAPE = re.compile(rb"%[0-9A-Fa-f]?\Z")
 PASTE_NAME = "log"
 TOO_MANY_FILES = "there are more than the limit of {:,} files"
 
@@ -52,7 +52,7 @@ def form_logs(request: HttpRequest) -> LogBatch:
     is_multipart = request.content_type == "multipart/form-data"
     _refuse_beyond(request, MAX_LOG_BYTES + FORM_OVERHEAD if is_multipart else 2 * MAX_LOG_BYTES)
     if request.content_type == "application/x-www-form-urlencoded":
-        request.POST = _url_encoded_form(request.read())  # type: ignore[assignment]
+        request.POST = _url_encoded_form(request)  # type: ignore[assignment]
     elif uploads := _uploads(request):
         return _read(uploads)
     pasted = request.POST.get("log", "")
@@ -96,18 +96,24 @@ def _members(files: dict[str, IO[bytes]]) -> Iterator[Member | Unreadable]:
         yield member
 
 
-def _url_encoded_form(body: bytes) -> QueryDict:
-    """Django decodes a value in one go, which takes 200 bytes of memory for each escape."""
+def _url_encoded_form(request: HttpRequest) -> QueryDict:
+    """Piece by piece: Django decodes a value in one go, at 200 bytes of memory for each escape."""
+    fields, left = [bytearray()], b""
+    while len(fields) <= MAX_FORM_FIELDS and (piece := request.read(PIECE_BYTES)):
+        piece = left + piece
+        left = cut[0] if (cut := CUT_ESCAPE.search(piece[-2:])) else b""
+        whole = piece.removesuffix(left).replace(b"+", b" ")
+        first, *others = map(unquote_to_bytes, whole.split(b"&"))
+        fields[-1] += first
+        fields += map(bytearray, others)
+    fields[-1] += left
     form = QueryDict(mutable=True)
-    for field in body.split(b"&", MAX_FORM_FIELDS)[:MAX_FORM_FIELDS]:
-        name, _, value = field.partition(b"=")
-        form[_unescaped(name)] = _unescaped(value)
+    for field in fields[:MAX_FORM_FIELDS]:
+        if (equals := field.find(b"=", 0, 100)) > 0:
+            name = field[:equals].decode(errors="replace")
+            del field[: equals + 1]  # In place, since a slice would be a copy of the log.
+            form[name] = field.decode(errors="replace")
     return form
-
-
-def _unescaped(value: bytes) -> str:
-    pieces = (piece[0].replace(b"+", b" ") for piece in ESCAPED_PIECE.finditer(value))
-    return b"".join(map(unquote_to_bytes, pieces)).decode(errors="replace")
 
 
 def _refuse_beyond(request: HttpRequest, limit: int) -> None:

@@ -5,6 +5,7 @@ from urllib.parse import urlencode
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -126,3 +127,10 @@ def test_a_url_encoded_log_takes_little_more_memory_than_its_size(rf):
     tracemalloc.stop()
     assert request.POST["log"] == log and request.POST["gcc"] == "14.2"
     assert peak < 8 * len(body)
+
+
+def test_no_other_form_decodes_a_body_of_a_logs_size(client):
+    for route in ("search", "my-gcc"):
+        body = f"gcc=14.2&q={'%41' * 1_000_000}"
+        reply = client.post(reverse(route), body, "application/x-www-form-urlencoded")
+        assert reply.status_code in (400, 413), route
