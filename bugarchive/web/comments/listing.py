@@ -65,7 +65,8 @@ def _disguised(kind: Kind, text: str) -> str:
     """Addresses are hidden, but not in a program's strings, whose length and bytes may matter."""
     if kind not in (Kind.CODE, Kind.ASSEMBLY) or "@" not in text:
         return hide_addresses(text)
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for found in _COMMENT_OR_STRING.finditer(text):
         if found["string"]:
             pieces += (hide_addresses(text[done : found.start()]), found["string"])

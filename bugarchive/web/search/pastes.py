@@ -38,8 +38,7 @@ def matched(request: HttpRequest, query: str) -> HttpResponse | None:
     if len(address) <= LONGEST_ADDRESS:
         return HttpResponseRedirect(address)
     asking = copy(request)
-    asking.method, asking.GET = "GET", QueryDict(mutable=True)
-    asking.GET["log"] = query
+    asking.method, asking.GET = "GET", QueryDict(address.partition("?")[2])
     return match_page(asking)
 
 
