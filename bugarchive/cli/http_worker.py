@@ -90,6 +90,11 @@ class _Request(HTTPRequestParser):
 class _Connection(HTTPChannel):
     parser_class = _Request
 
+    def handle_close(self) -> None:
+        if self.request:  # An unfinished upload must not wait for the garbage collector.
+            self.request.close()
+        super().handle_close()
+
 
 class HttpWorker(Worker):  # type: ignore[misc]
     """Answers requests until gunicorn ends it, and then finishes those that it has."""

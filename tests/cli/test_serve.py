@@ -64,9 +64,15 @@ def test_unfinished_uploads_cannot_fill_the_memory(installation):
     site, log = installation.serve(), b"make: all\n" * 10_000
     unfinished = upload_of(2 * MAX_LOG_BYTES) + bytes(MAX_LOG_BYTES)
     with ExitStack() as clients:
-        for _ in range(MOST_HELD_BYTES // MAX_LOG_BYTES):
+
+        def is_full_after_one_more():
             clients.enter_context(connect(site, unfinished))
-        wait_until(lambda: fetch(f"{site}/api/match", log)[0] == 503)
+            fetch(f"{site}/healthz")
+            return fetch(f"{site}/api/match", log)[0] == 503
+
+        # An upload that is still on its way may itself be the one that is crowded out.
+        uploads = next(count for count in range(1, 40) if is_full_after_one_more())
+        assert uploads >= MOST_HELD_BYTES // MAX_LOG_BYTES
         assert fetch(f"{site}/api/match", log[:1000])[0] == 200
     wait_until(lambda: fetch(f"{site}/api/match", log)[0] == 200)
     status, body = fetch(f"{site}/api/match", bytes(3 * MAX_LOG_BYTES))
