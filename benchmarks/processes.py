@@ -15,11 +15,16 @@ SAMPLE_SECONDS = 0.25
 class Cost:
     seconds: float
     peak_bytes: int
+    processor_seconds: float
+
+    def __str__(self) -> str:
+        times = f"{self.seconds:.1f} s ({self.processor_seconds:.1f} s of CPU)"
+        return f"{times}, {self.peak_bytes / 1e6:,.0f} MB of memory"
 
 
 def measure(command: Sequence[str | Path], env: Mapping[str, str]) -> Cost:
     os.sync()  # What the last step wrote must not be charged to this one.
-    started, peak = time.perf_counter(), 0
+    started, peak, used = time.perf_counter(), 0, _processor_seconds()
     with subprocess.Popen(command, env=env, stdout=subprocess.DEVNULL) as process:
         while process.returncode is None:
             with suppress(subprocess.TimeoutExpired):
@@ -27,7 +32,12 @@ def measure(command: Sequence[str | Path], env: Mapping[str, str]) -> Cost:
             peak = max(peak, _resident_bytes(process.pid))
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
-    return Cost(time.perf_counter() - started, peak)
+    return Cost(time.perf_counter() - started, peak, _processor_seconds() - used)
+
+
+def _processor_seconds() -> float:
+    """Of the child processes that have ended."""
+    return os.times().children_user + os.times().children_system
 
 
 def _resident_bytes(pid: int) -> int:

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.pages import Request, time_requests
-from benchmarks.processes import Cost, folder_bytes, measure
+from benchmarks.processes import folder_bytes, measure
 from benchmarks.run import BUGARCHIVE, WARM_UP_REQUESTS, Row, served
 from tests.support.bugzilla import write_mbox
 from tests.support.gcc_repository import GccRepository
@@ -43,7 +43,9 @@ def _rows(folder: Path, commits: int, mail_every: int) -> Iterator[Row]:
     measure([*BUGARCHIVE, "ingest", folder / "mail.mbox"], env)
     chosen = random.Random(1).sample(bugs, min(REQUESTS, len(bugs)))
     posted = [
-        bug.fixes[0] for bug in bugs if bug.fixes[0].hash.encode() in b"".join(bug.thread.mails)
+        bug.fixes[0]
+        for bug in bugs
+        if f"{bug.fixes[0].name}-g".encode() in b"".join(bug.thread.mails)
     ]
     paths = {
         "Bug page": [f"/bugs/{bug.thread.number}" for bug in chosen],
@@ -55,10 +57,10 @@ def _rows(folder: Path, commits: int, mail_every: int) -> Iterator[Row]:
     size = (folder_bytes(folder / "data") - before) / 1e6
     total = int(repository.git("rev-list", "--count", "--branches"))
     label = f"First import of {total:,} commits, with mail on {len(bugs):,} bugs"
-    yield label, f"{_cost(cost)}, {size:,.0f} MB of disk"
+    yield label, f"{cost}, {size:,.0f} MB of disk"
     years.day()
     repository.write()
-    yield "A day's commits", _cost(measure([*BUGARCHIVE, "sync-git"], env))
+    yield "A day's commits", str(measure([*BUGARCHIVE, "sync-git"], env))
     names = (bug.fixes[0].name.split("-") for bug in chosen)
     paths[f"Range of {A_WEEKS_COMMITS} commits"] = [
         f"/ranges/{series}-{max(0, int(count) - A_WEEKS_COMMITS)}..{series}-{count}"
@@ -75,10 +77,6 @@ def _pages(paths: dict[str, list[str]], env: dict[str, str], source: str) -> Ite
             median, slow = timings.milliseconds(0.5), timings.milliseconds(0.95)
             failed = f", {len(timings.errors)} errors" if timings.errors else ""
             yield f"{label}, {source}", f"median {median:.0f} ms, p95 {slow:.0f} ms{failed}"
-
-
-def _cost(cost: Cost) -> str:
-    return f"{cost.seconds:.1f} s, {cost.peak_bytes / 1e6:,.0f} MB of memory"
 
 
 if __name__ == "__main__":

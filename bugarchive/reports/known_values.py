@@ -9,8 +9,11 @@ from bugarchive.archive.models import Span
 from bugarchive.archive.queries.authors import author_addresses
 from bugarchive.archive.queries.lookup import known_tracker
 from bugarchive.bugmail.addresses import disguise, hide_addresses
+from bugarchive.bugmail.notification import GCC_TRACKER
+from bugarchive.errors import UserError
 from bugarchive.gcc.bugzilla_values import VALUES_BY_FIELD, series_until
 from bugarchive.gcc.markers import TRUNK, branch_of_version
+from bugarchive.gcc.versions import Version
 from bugarchive.reports.people import BUGZILLA_ROLES, SEARCHED_ROLES, people_like
 from bugarchive.search.completion import known_values
 from bugarchive.search.finding import Search, find
@@ -41,6 +44,14 @@ def check_value(field: str, value: str) -> None:
         known_tracker(value)
     elif mistake := _mistake(field, value):
         raise QueryError(mistake)
+
+
+def check_version(version: Version | None, tracker: str) -> None:
+    """Raises UserError for a version of which no digest could ever say anything."""
+    if version and tracker != GCC_TRACKER:
+        raise UserError(f"a version of GCC says nothing of the bugs of {tracker}")
+    if version and version.branch not in (series := series_until(timezone.now().year)):
+        raise UserError(f"there is no GCC {version.branch}: the newest series is {series[0]}")
 
 
 def doubts_about(query: str) -> list[str]:

@@ -13,7 +13,7 @@ from bugarchive.archive.models import Bug, Span
 from bugarchive.archive.queries.caching import until_archive_changes
 from bugarchive.errors import UserError
 from bugarchive.fold.history import SpanFact, unpack_branches
-from bugarchive.gcc.priorities import KIND_NAMES, PRIORITIES
+from bugarchive.gcc.priorities import KIND_NAMES, PRIORITIES, kind_rank
 
 OTHER_PRIORITY = "other"
 """Unknown, or on another tracker's scale."""
@@ -114,6 +114,27 @@ def state_of(row: SpanRow, tracker: str) -> BugState:
         branches=unpack_branches(row.branches),
         culprits=tuple(row.culprits.split()),
         lacks_comments=row.lacks_comments,
+    )
+
+
+def present_state(bug: Bug) -> BugState:
+    """A bug as it is now, for one that has no spans. Its culprits are left out."""
+    return BugState(
+        key=bug.key,
+        tracker=bug.tracker,
+        number=bug.number,
+        title=" ".join(bug.title.split()) or f"Bug {bug.number}",
+        status=bug.status,
+        resolution=bug.resolution,
+        is_open=bug.is_open,
+        priority=bug.priority,
+        component=bug.component,
+        assignee=bug.assignee,
+        kind=KIND_NAMES[kind_rank(bug.keywords, bug.title)],
+        is_regression=bug.is_regression,
+        branches=tuple(bug.branches),
+        culprits=(),
+        lacks_comments=True,
     )
 
 

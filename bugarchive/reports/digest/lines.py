@@ -12,6 +12,7 @@ from bugarchive.archive.queries.revision_identity import KnownCommit, RevisionId
 from bugarchive.fold.news import News
 from bugarchive.gcc.revisions import Revision, parse_revision
 from bugarchive.reports.backports import CommittedFix, fix_progress
+from bugarchive.reports.outlooks import Outlook
 from bugarchive.reports.past import BugState
 
 
@@ -34,6 +35,7 @@ class Line:
     siblings: tuple[int, ...] = ()
     last_activity: datetime | None = None
     is_silent: bool = False
+    outlook: Outlook | None = None
     commits: Mapping[Revision, KnownCommit] = field(default_factory=dict)
 
 

@@ -11,6 +11,7 @@ from bugarchive.archive.models import Bug, Message, Span
 from bugarchive.archive.queries.caching import until_archive_changes
 from bugarchive.fold.history import FOREVER
 from bugarchive.gcc.markers import branch_order
+from bugarchive.gcc.versions import Version
 from bugarchive.reports.digest.lines import Line, full_lines
 from bugarchive.reports.open_regressions import NO_BRANCH
 from bugarchive.reports.past import ALL_COLUMNS, mail_dates, of_tracker, state_of
@@ -45,6 +46,7 @@ class UndatedDigest:
     by_component: Groups
     by_culprit: Groups
     ingests: tuple[Ingested, ...]
+    version: Version | None = None
 
     @property
     def is_quiet(self) -> bool:

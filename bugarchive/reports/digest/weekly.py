@@ -12,6 +12,7 @@ from bugarchive.reports.activity import MassEdit, mass_edits
 from bugarchive.reports.digest.blockers import open_blockers
 from bugarchive.reports.digest.covering import Covered, Covering, covering_of
 from bugarchive.reports.digest.lines import Line, full_lines, most_urgent_first, together_by_culprit
+from bugarchive.reports.digest.yours import Yours
 from bugarchive.reports.open_regressions import BranchCount, OpenRegressions
 from bugarchive.reports.past import (
     ALL_COLUMNS,
@@ -65,6 +66,7 @@ class Digest:
     parts: Mapping[Part, Sequence[Line]]
     mass_edits: Sequence[MassEdit]
     touched: Mapping[int, BugState]
+    yours: Yours | None = None
 
     @property
     def has_news(self) -> bool:
@@ -73,7 +75,8 @@ class Digest:
     @property
     def is_quiet(self) -> bool:
         """Whether the archive has mail of the period, and none of it is news."""
-        return not self.has_news and self.covering.covered is not Covered.NOT_AT_ALL
+        has_news = self.has_news or (self.yours and self.yours.has_news)
+        return not has_news and self.covering.covered is not Covered.NOT_AT_ALL
 
 
 def regressions_in_period(

@@ -10,6 +10,7 @@ from django.template.loader import render_to_string
 
 from bugarchive.bugmail.addresses import hide_addresses
 from bugarchive.reports.digest.selection import AnyDigest
+from bugarchive.reports.digest.weekly import Digest
 from bugarchive.reports.mailing.signed_links import Purpose, signed_path
 from bugarchive.reports.models import Delivery, SubscriptionRequest
 from bugarchive.reports.wording.html import as_html, as_html_page
@@ -34,7 +35,10 @@ class Letter:
 def letter_of(digest: AnyDigest) -> Letter:
     document, site = document_of(digest), settings.PUBLIC_URL
     html = as_html(document, site, is_page=False)
-    return Letter(document.title, as_text(document, site), html, digest.is_quiet)
+    # Whoever gives a version and skips quiet digests wants the news for that version alone.
+    yours = digest.yours if isinstance(digest, Digest) else None
+    is_quiet = not yours.has_news if yours else digest.is_quiet
+    return Letter(document.title, as_text(document, site), html, is_quiet)
 
 
 def digest_mail(letter: Letter, delivery: Delivery) -> EmailMessage:

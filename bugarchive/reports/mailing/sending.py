@@ -18,6 +18,7 @@ from django.utils import timezone
 from bugarchive.archive.queries.lookup import chosen_tracker
 from bugarchive.archive.storage.isolation import consistent_reads
 from bugarchive.errors import UserError
+from bugarchive.gcc.versions import users_version
 from bugarchive.reports.digest.covering import Covered, Covering, covering_of, is_ingest_under_way
 from bugarchive.reports.digest.selection import digest_name, digest_named
 from bugarchive.reports.digest.undated import UNDATED
@@ -169,9 +170,10 @@ def _write_letters(owed: list[Delivery]) -> Iterator[_Errand]:
         return covering_of(period_named(name), chosen_tracker(tracker))
 
     @cache
-    def letter(name: str, tracker: str, query: str) -> Letter | UserError:
+    def letter(name: str, tracker: str, query: str, gcc: str) -> Letter | UserError:
         try:
-            return letter_of(digest_named(name, chosen_tracker(tracker), query, is_stored=True))
+            host, version = chosen_tracker(tracker), users_version(gcc)
+            return letter_of(digest_named(name, host, query, version, is_stored=True))
         except UserError as error:
             return error
 
@@ -184,7 +186,9 @@ def _write_letters(owed: list[Delivery]) -> Iterator[_Errand]:
         if has.covered is Covered.NOT_AT_ALL or is_repeat:
             yield _Errand(delivery, lack=has.lack, is_sent_in_part=is_repeat)
         else:
-            yield _Errand(delivery, letter(name, reader.tracker, reader.query), has.lack)
+            yield _Errand(
+                delivery, letter(name, reader.tracker, reader.query, reader.gcc), has.lack
+            )
 
 
 def _run_errands(errands: list[_Errand], server: MailServer, mailing: Mailing) -> None:

@@ -12,7 +12,8 @@ from django.utils import timezone
 from bugarchive.archive.queries.lookup import NotFound, known_tracker
 from bugarchive.bugmail.addresses import read_identity
 from bugarchive.errors import UserError
-from bugarchive.reports.known_values import check_query
+from bugarchive.gcc.versions import users_version
+from bugarchive.reports.known_values import check_query, check_version
 from bugarchive.reports.models import Delivery, DigestChoice, EndedSubscription, Subscription
 from bugarchive.reports.past_filter import PastFilter, tidy_query
 
@@ -39,7 +40,10 @@ class Subscriber:
 def checked(typed: DigestChoice) -> DigestChoice:
     """The choice as it is stored. Raises UserError if it could never have anything to say."""
     check_query(query := PastFilter(typed.query).query)
-    return replace(typed, query=query, tracker=typed.tracker and known_tracker(typed.tracker))
+    tracker, version = known_tracker(typed.tracker), users_version(typed.gcc)
+    check_version(version, tracker)
+    gcc = version.label if version else ""
+    return replace(typed, query=query, tracker=typed.tracker and tracker, gcc=gcc)
 
 
 def subscribe(address: str, choice: DigestChoice) -> tuple[Subscription, bool]:

@@ -102,7 +102,8 @@ class Tally:
 class Document:
     """A digest in words, ready to be written in any form.
 
-    `notes` are warnings for the top, and `footnotes` qualify the table.
+    `notes` are warnings for the top, and `footnotes` qualify the table. `opening` and its sections
+    are for the reader's own version, and come before all else.
     """
 
     title: str
@@ -110,6 +111,8 @@ class Document:
     path: str
     headline: str
     notes: Sequence[str]
+    opening: str = ""
+    opening_sections: Sequence[Section] = ()
     table_title: str = ""
     table: Table | None = None
     footnotes: Sequence[str] = ()
@@ -174,7 +177,7 @@ def branch_table(
         unknown = paths(*listing, branch=branch, state=UNKNOWN_STATE)
         cells += [Count(count.unknown_state, unknown)] * has_unknown
         is_release = branch not in (ALL_BRANCHES, NO_BRANCH)
-        release = paths("release", branch, date=day, q=None) if is_release else None
+        release = paths("release", branch, date=day, q=None, gcc=None) if is_release else None
         rows.append(Row(branch_name(branch, tracker), release, cells))
     heads = [*(group.capitalize() for group in groups), "Total", *["State unknown"] * has_unknown]
     return Table(heads, rows)

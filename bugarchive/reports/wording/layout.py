@@ -1,6 +1,7 @@
 """Lay a digest out so that a full week is read in two minutes."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from bugarchive.fold.news import News
 from bugarchive.fold.scripted_edits import ScriptedEditKind
@@ -10,6 +11,7 @@ from bugarchive.reports.digest.lines import Line
 from bugarchive.reports.digest.selection import AnyDigest
 from bugarchive.reports.digest.undated import NO_VALUE, UNDATED, Groups, UndatedDigest
 from bugarchive.reports.digest.weekly import Digest, Part, latest_period
+from bugarchive.reports.digest.yours import Yours
 from bugarchive.reports.open_regressions import ALL_BRANCHES, BranchCount
 from bugarchive.reports.paths import Paths
 from bugarchive.reports.wording.document import (
@@ -28,6 +30,7 @@ from bugarchive.reports.wording.phrases import (
     signed,
     some_of,
 )
+from bugarchive.search.query import write_term
 
 # Each part's title, and how many of its bugs get a line; all the others are named by number.
 # GCC has some 15 open P1s at a time. A silent one has its line among them.
@@ -56,6 +59,7 @@ MASS_EDITS = {
     RENAMED_UNSEEN: ("found with a marker that was renamed with no mail", ""),
     BURST: ("edited alike in a burst", " ({})"),
 }
+MOST_OF_YOURS = 25
 # GCC keeps trunk and three or four release branches open.
 MOST_BRANCHES = 6
 # A branch with less than this share of the largest one's bugs is a typo, or long closed.
@@ -67,7 +71,50 @@ def document_of(digest: AnyDigest, *, is_whole: bool = False) -> Document:
     paths = Paths(digest.tracker, q=digest.query)
     if isinstance(digest, UndatedDigest):
         return undated_document(digest, paths, is_whole)
-    return _periodic(digest, paths, is_whole)
+    document = _periodic(digest, paths, is_whole)
+    return _opened_for(digest.yours, digest, document, is_whole) if digest.yours else document
+
+
+def _opened_for(yours: Yours, digest: Digest, document: Document, is_whole: bool) -> Document:
+    paths = Paths(digest.tracker, q=digest.query, gcc=yours.version.label)
+    sections = [
+        section_of(title, lines, None, paths("digest-list", digest.period, name), room)
+        for name, (title, lines) in your_lists(yours).items()
+        for room in [None if is_whole else MOST_OF_YOURS]
+        if lines
+    ]
+    return replace(
+        document,
+        title=f"{document.title}, for GCC {yours.version.label}",
+        path=paths("digest", digest.period),
+        opening=_opening(yours, digest),
+        opening_sections=sections,
+    )
+
+
+def your_lists(yours: Yours) -> dict[str, tuple[str, Sequence[Line]]]:
+    """The title and the lines of each list for a version, by its name in an address."""
+    told = {line.bug.key for line in (*yours.affected, *yours.fixed)}
+    changed = [line for line in yours.changed if line.bug.key not in told]
+    told.update(line.bug.key for line in changed)
+    return {
+        "your-affected": (f"Newly known to affect GCC {yours.version.label}", yours.affected),
+        "your-fixed": (f"Fixes on the branch of GCC {yours.version.branch}", yours.fixed),
+        "your-changed": ("Watched, with other news", changed),
+        "your-watched": (
+            "Watched, with no news",
+            [e for e in yours.watched if e.bug.key not in told],
+        ),
+    }
+
+
+def _opening(yours: Yours, digest: Digest) -> str:
+    if digest.covering.covered is Covered.NOT_AT_ALL and not yours.has_news:
+        return f"What this {digest.period.noun} meant for GCC {yours.version.label} is not known."
+    return (
+        f"For GCC {yours.version.label}: {counted(len(yours.affected), 'bug')} newly known to "
+        f"affect it, and {len(yours.fixed):,} of its bugs with a new fix on its branch."
+    )
 
 
 def _periodic(digest: Digest, paths: Paths, is_whole: bool) -> Document:
@@ -120,10 +167,10 @@ def _headline(digest: Digest) -> str:
         stand = "No regression is known to be open."
     if covered is Covered.NOT_AT_ALL:
         return f"What happened in this {noun} is not known here. By other mail: {stand}"
-    if digest.is_quiet:
+    if not digest.has_news:
         filed = f" {counted(digest.filed, 'bug')} filed, none with a regression marker."
         filed *= bool(digest.filed and not digest.query)
-        is_sure = covered is Covered.FULLY and not digest.doubts
+        is_sure = digest.is_quiet and covered is Covered.FULLY and not digest.doubts
         opening = f"A quiet {noun}: no" if is_sure else "As far as the archive can tell, no"
         return f"{opening} regression was filed, fixed or reopened. {stand}{filed}"
     news = [
@@ -221,6 +268,9 @@ def undated_document(digest: UndatedDigest, paths: Paths, is_whole: bool) -> Doc
 
 
 def _notes(digest: UndatedDigest) -> Iterator[str]:
+    if digest.version:
+        search = write_term("affects", digest.version.label)
+        yield f"Mail with no date cannot tell what is new for your GCC. Search for {search}."
     if digest.is_all_there_is and digest.bugs:
         yield (
             "None of the archive's mail has a date, so there are no weekly digests. This one lists "

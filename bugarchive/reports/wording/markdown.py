@@ -6,7 +6,7 @@ from bugarchive.bugmail.addresses import hide_addresses
 from bugarchive.bugmail.notification import GCC_TRACKER
 from bugarchive.links import bug_path, bugzilla_url
 from bugarchive.reports.past import BugState
-from bugarchive.reports.wording.document import Count, DigestEntry, Document, OpenNumber
+from bugarchive.reports.wording.document import Count, DigestEntry, Document, OpenNumber, Section
 from bugarchive.reports.wording.text import (
     details_text,
     mass_edits_text,
@@ -22,7 +22,9 @@ BARE_LINK = re.compile(r"(?i)(?<=\w):(?=//)|(?<=\bwww)\.")
 def as_markdown(document: Document, site: str) -> str:
     """The digest with its bugs linked. `site` is "" where there is none."""
     blocks = [f"# {_escaped(document.title)}", f"{document.period}."]
-    blocks += [*(f"> {_escaped(note)}" for note in document.notes), _escaped(document.headline)]
+    blocks += [*(f"> {_escaped(note)}" for note in document.notes), _escaped(document.opening)]
+    blocks += [block for section in document.opening_sections for block in _section(section, site)]
+    blocks.append(_escaped(document.headline))
     if table := document.table:
         rows = [["Branch", *table.heads], ["---", *["--:"] * len(table.heads)]]
         rows += [[row.label, *(_count(each, site) for each in row.counts)] for row in table.rows]
@@ -33,15 +35,17 @@ def as_markdown(document: Document, site: str) -> str:
         blocks.append(" ".join(document.footnotes))
     for tally in document.tallies:
         blocks += [f"## {tally.title}", _escaped(tally_text(tally))]
-    for section in document.sections:
-        rest = rest_text(section, [_bug_link(bug, site) for bug in section.numbered])
-        blocks += [
-            f"## {section.title} ({_count(Count(section.total, section.path), site)})",
-            "\n".join(_markdown_entry(entry, site) for entry in section.entries),
-            rest,
-        ]
+    blocks += [block for section in document.sections for block in _section(section, site)]
     blocks.append(_escaped(mass_edits_text(document)))
     return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _section(section: Section, site: str) -> list[str]:
+    return [
+        f"## {_escaped(section.title)} ({_count(Count(section.total, section.path), site)})",
+        "\n".join(_markdown_entry(entry, site) for entry in section.entries),
+        rest_text(section, [_bug_link(bug, site) for bug in section.numbered]),
+    ]
 
 
 def _escaped(text: str) -> str:

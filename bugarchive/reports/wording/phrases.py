@@ -7,6 +7,7 @@ from bugarchive.archive.queries.revision_identity import KnownCommit
 from bugarchive.bugmail.addresses import hide_addresses
 from bugarchive.bugmail.notification import GCC_TRACKER
 from bugarchive.fold.news import News
+from bugarchive.gcc.answer.wording import Standing
 from bugarchive.gcc.markers import TRUNK, branch_order, find_marker
 from bugarchive.gcc.revisions import Revision, find_revisions
 from bugarchive.reports.backports import CommittedFix
@@ -14,6 +15,7 @@ from bugarchive.reports.digest.lines import Line
 from bugarchive.reports.digest.selection import AnyDigest
 from bugarchive.reports.digest.weekly import Part
 from bugarchive.reports.open_regressions import ALL_BRANCHES, NO_BRANCH
+from bugarchive.reports.outlooks import Outlook
 from bugarchive.reports.past import BugState
 from bugarchive.reports.triage import Item
 
@@ -84,7 +86,20 @@ def facts_of(bug: BugState) -> str:
 
 def remark_on(line: Line, part: Part | None) -> Remark:
     """What a line says after the summary. With no `part`, the line is of undated mail."""
-    return joined(_clauses(line, part), "; ")
+    return joined(_outlook_clauses(line.outlook) if line.outlook else _clauses(line, part), "; ")
+
+
+def outlook_headline(outlook: Outlook) -> str:
+    """An answer in a few words."""
+    if outlook.answer.affected is False:
+        return "has the fix" if outlook.standing is Standing.HAS_FIX else "is older than the bug"
+    state = "has the bug" if outlook.answer.affected else "may have the bug"
+    is_unfixed = outlook.standing is Standing.NOT_FIXED
+    if outlook.is_branch_fixed:
+        return f"{state}, and its branch is fixed"
+    if outlook.on_branch:
+        return f"{state}, and its branch has a commit that is not yet known to be the whole fix"
+    return f"{state}, and " + ("no fix is known" if is_unfixed else "no fix is known on its branch")
 
 
 def remark_on_item(item: Item) -> Remark:
@@ -128,6 +143,16 @@ def fixes_phrase(fixes: Sequence[CommittedFix]) -> Remark:
             words = (verb if branch == branches[0] else "", f"on {branch}" if branch else "")
             clauses.append((" ".join(filter(None, (*words, "by " if named else ""))), *named))
     return joined(clauses, ", ")
+
+
+def _outlook_clauses(outlook: Outlook) -> Iterator[Remark]:
+    yield (f"your GCC {outlook_headline(outlook)}",)
+    landed = [each.revision for each in outlook.on_branch if each.revision != Revision()]
+    if outlook.answer.affected is not False and (commits := outlook.picks or landed):
+        named = joined(((each,) for each in commits), ", ")
+        yield ("pick " if outlook.picks else "see ", *named)
+    for fallout in outlook.answer.fix_caused:
+        yield (fallout.culprit, f" is blamed for {fallout.number}")
 
 
 def _commit_words(commit: KnownCommit | None) -> Remark:

@@ -18,7 +18,9 @@ def as_text(document: Document, site: str) -> str:
     """The digest with no line over WIDTH, except a link. `site` is "" where there is none."""
     blocks = [
         [*_heading(document.title, "="), *_wrapped(f"{document.period}.")],
-        *(_wrapped(note) for note in (*document.notes, document.headline)),
+        *(_wrapped(note) for note in (*document.notes, document.opening)),
+        *(list(_section(section, site)) for section in document.opening_sections),
+        _wrapped(document.headline),
     ]
     if document.table:
         notes = _wrapped(" ".join(document.footnotes))
@@ -28,7 +30,7 @@ def as_text(document: Document, site: str) -> str:
     blocks.append(_wrapped(mass_edits_text(document)))
     if site:
         blocks.append(["This digest, with links:", site + document.path])
-    elif any(section.unnamed for section in document.sections):
+    elif any(section.unnamed for section in (*document.opening_sections, *document.sections)):
         blocks.append(["For every bug's line, run bugarchive digest with --all."])
     return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
 

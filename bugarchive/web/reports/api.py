@@ -10,6 +10,7 @@ from ninja import Router
 
 from bugarchive.archive.keys import number_of
 from bugarchive.archive.queries.lookup import known_tracker
+from bugarchive.gcc.versions import users_version
 from bugarchive.reports.digest.selection import digest_named
 from bugarchive.reports.release import regressions_on
 from bugarchive.reports.weeks import read_day
@@ -46,19 +47,26 @@ def naming_ignored(route: Route) -> Route:
 @router.get("/digests/", response=DIGEST, summary="The latest digest")
 @naming_ignored
 def get_latest_digest(
-    request: HttpRequest, q: str = "", tracker: str | None = None, week: str | None = None
+    request: HttpRequest,
+    q: str = "",
+    tracker: str | None = None,
+    week: str | None = None,
+    gcc: str | None = None,
 ) -> DigestOut | UndatedDigestOut:
     """That of `week` or the last full week, or the undated one where no mail has a date."""
-    return digest_out(digest_named(week, known_tracker(tracker), q))
+    return digest_out(digest_named(week, known_tracker(tracker), q, users_version(gcc)))
 
 
 @router.get("/digests/{week}", response=DIGEST, summary="One digest")
 @naming_ignored
 def get_digest(
-    request: HttpRequest, week: str, q: str = "", tracker: str | None = None
+    request: HttpRequest, week: str, q: str = "", tracker: str | None = None, gcc: str | None = None
 ) -> DigestOut | UndatedDigestOut:
-    """`week` is 2026-W12, the month 2026-03, or `undated`. `q` narrows it by any search."""
-    return digest_out(digest_named(week, known_tracker(tracker), q))
+    """`week` is 2026-W12, the month 2026-03, or `undated`. `q` narrows it by any search.
+
+    `gcc` adds `yours`: what that time meant for that version.
+    """
+    return digest_out(digest_named(week, known_tracker(tracker), q, users_version(gcc)))
 
 
 @router.get("/releases/", response={200: schemas.BranchesOut, **ERRORS}, summary="All branches")

@@ -7,13 +7,16 @@ from datetime import datetime
 from ninja import Field, Schema
 
 from bugarchive.bugmail.addresses import disguise, hide_addresses
+from bugarchive.gcc.answer.wording import Standing
 from bugarchive.gcc.priorities import PRIORITIES
+from bugarchive.gcc.revisions import Revision
 from bugarchive.reports.backports import CommittedFix
 from bugarchive.reports.digest.covering import Covered
 from bugarchive.reports.digest.lines import Line
 from bugarchive.reports.digest.selection import AnyDigest
 from bugarchive.reports.digest.undated import UNDATED, Groups, UndatedDigest
 from bugarchive.reports.digest.weekly import Digest, Part
+from bugarchive.reports.digest.yours import Yours
 from bugarchive.reports.open_regressions import BranchCount
 from bugarchive.reports.past import OTHER_PRIORITY
 
@@ -72,6 +75,34 @@ class MassEditOut(Schema):
     ids: list[int]
 
 
+class YourBugOut(Schema):
+    """A bug's answer at the period's end. `on_branch` are its fix's commits on your branch."""
+
+    id: int
+    summary: str
+    kind: str | None
+    standing: Standing
+    text: str
+    cherry_pick: list[str]
+    fix_caused: list[int]
+    on_branch: list[str]
+    is_branch_fixed: bool
+
+
+class YoursOut(Schema):
+    """What the period meant for one version, wrong-code first.
+
+    `watched` are the bugs that the query names with `id:`, and `changed` those of them with news.
+    """
+
+    gcc: str
+    affected: list[int]
+    fixed: list[int]
+    watched: list[int]
+    changed: list[int]
+    bugs: list[YourBugOut]
+
+
 class DigestOut(ReportOut):
     """One digest. `bugs` describes each bug of the lists, and `news` those that had events.
 
@@ -87,6 +118,7 @@ class DigestOut(ReportOut):
     coverage: Covered
     warnings: list[str]
     quiet: bool
+    yours: YoursOut | None
     branches: list[BranchCountOut]
     first_seen: int
     open_p1: list[int]
@@ -170,6 +202,7 @@ def _periodic(digest: Digest) -> DigestOut:
         branches=[branch_count_out(count) for count in digest.counts],
         first_seen=digest.first_seen,
         ignored=[],
+        yours=_yours(digest.yours) if digest.yours else None,
         **{part.name.lower(): _ids(some) for part, some in parts.items()},
         mass_edits=[
             MassEditOut(
@@ -181,6 +214,32 @@ def _periodic(digest: Digest) -> DigestOut:
         ],
         bugs=[_bug(lines[key]) for key in sorted(lines)],
         news=[_news(lines[key]) for key in sorted(lines) if lines[key].news],
+    )
+
+
+def _yours(yours: Yours) -> YoursOut:
+    lines = {line.bug.key: line for line in (*yours.affected, *yours.fixed, *yours.watched)}
+    return YoursOut(
+        gcc=yours.version.label,
+        affected=_ids(yours.affected),
+        fixed=_ids(yours.fixed),
+        watched=_ids(yours.watched),
+        changed=_ids(yours.changed),
+        bugs=[
+            YourBugOut(
+                id=line.bug.number,
+                summary=hide_addresses(line.bug.title),
+                kind=line.bug.kind,
+                standing=outlook.standing,
+                text=outlook.answer.text,
+                cherry_pick=[pick.label for pick in outlook.picks],
+                fix_caused=[each.number for each in outlook.answer.fix_caused],
+                on_branch=[e.revision.label for e in outlook.on_branch if e.revision != Revision()],
+                is_branch_fixed=outlook.is_branch_fixed,
+            )
+            for line in lines.values()
+            if (outlook := line.outlook)
+        ],
     )
 
 

@@ -5,6 +5,8 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from bugarchive.archive.queries.lookup import NotFound, bugs_by_tracker
+from bugarchive.bugmail.notification import GCC_TRACKER
+from bugarchive.gcc.versions import users_version
 from bugarchive.reports.digest.lines import most_urgent_first, plain_lines
 from bugarchive.reports.digest.selection import digest_named
 from bugarchive.reports.digest.undated import UNDATED, count_undated, undated_digest
@@ -20,9 +22,16 @@ from bugarchive.reports.past import mail_dates
 from bugarchive.reports.past_filter import PastFilter, tidy_query
 from bugarchive.reports.paths import Paths
 from bugarchive.reports.weeks import Month, Week, period_named
-from bugarchive.reports.wording.layout import MASS_EDITS, MOST_BRANCHES, PARTS, document_of
+from bugarchive.reports.wording.layout import (
+    MASS_EDITS,
+    MOST_BRANCHES,
+    PARTS,
+    document_of,
+    your_lists,
+)
 from bugarchive.reports.wording.markdown import as_markdown
 from bugarchive.reports.wording.text import as_text
+from bugarchive.web.my_gcc import remembered_gcc
 from bugarchive.web.reports.listing import list_lines, list_regressions, tracker_of
 from bugarchive.web.search.addresses import site_url
 
@@ -35,8 +44,11 @@ def digest_page(request: HttpRequest, name: str | None = None) -> HttpResponse:
     tracker = tracker_of(request)
     mail = mail_dates(tracker)
     name = name or request.GET.get("week") or (str(latest_period(mail)) if mail else UNDATED)
-    digest = digest_named(name, tracker, request.GET.get("q", ""))
-    paths = Paths(tracker, q=digest.query)
+    version = users_version(request.GET.get("gcc"))
+    if "gcc" not in request.GET and tracker == GCC_TRACKER:
+        version = remembered_gcc(request)
+    digest = digest_named(name, tracker, request.GET.get("q", ""), version)
+    paths = Paths(tracker, q=digest.query, gcc=version and version.label)
     period = digest.period if isinstance(digest, Digest) else None
     edition, every = str(period or UNDATED), "month" * isinstance(period, Month)
     context: dict[str, object] = {
@@ -44,6 +56,7 @@ def digest_page(request: HttpRequest, name: str | None = None) -> HttpResponse:
         "period": period,
         "has_weeks": bool(mail),
         "query": digest.query,
+        "gcc": paths.kept["gcc"] or "",
         "tracker": paths.kept["tracker"],
         "feed": paths("digest-feed", every=every),
         "subscribe": paths("subscribe", every=every),
@@ -73,13 +86,14 @@ def _around(digest: Digest, paths: Paths) -> dict[str, object]:
     if count_undated(digest.tracker):
         links["undated"] = paths("digest", UNDATED)
     if len(digest.counts) > MOST_BRANCHES + 1:
-        links["all_branches"] = paths("releases", date=period.last_day, q=None)
+        links["all_branches"] = paths("releases", date=period.last_day, q=None, gcc=None)
     return links
 
 
 @require_safe
 def digest_text(request: HttpRequest, name: str, form: str) -> HttpResponse:
-    digest = digest_named(name, tracker_of(request), request.GET.get("q", ""))
+    version = users_version(request.GET.get("gcc"))
+    digest = digest_named(name, tracker_of(request), request.GET.get("q", ""), version)
     text = TEXT_FORMS[form](document_of(digest), site_url(request))
     return HttpResponse(text, content_type="text/plain; charset=utf-8")
 
@@ -91,12 +105,17 @@ def week_list(request: HttpRequest, name: str, which: str) -> HttpResponse:
     check_query(query := tidy_query(request.GET.get("q", "")))
     context = {
         "parent": f"Digest {period}" + (f" ({query})" if query else ""),
-        "parent_path": Paths(tracker, q=query)("digest", period),
+        "parent_path": Paths(tracker, q=query, gcc=request.GET.get("gcc"))("digest", period),
         "day": period.last_day,
     }
     if which == "open":
         regressions = regressions_in_period(period, tracker, PastFilter(query))
         return list_regressions(request, regressions, tracker, **context)
+    if version := users_version(request.GET.get("gcc")):
+        mine = digest_named(name, tracker, query, version)
+        lists = your_lists(mine.yours) if isinstance(mine, Digest) and mine.yours else {}
+        if which in lists:
+            return list_lines(request, lists[which][1], None, title=lists[which][0], **context)
     if which not in PARTS and which not in MASS_EDITS:
         raise NotFound("a digest has no such section")
     digest = periodic_digest(period, tracker, query)

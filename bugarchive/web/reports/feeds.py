@@ -1,4 +1,4 @@
-"""Atom feeds of the digests and of what one person has to attend to."""
+"""Atom feeds of the digests, of a bug's answer, and of what one person has to attend to."""
 
 from datetime import UTC, datetime
 
@@ -6,23 +6,30 @@ from django.db.models import Max
 from django.http import HttpRequest, HttpResponse
 from django.utils.feedgenerator import Atom1Feed
 from django.utils.html import format_html
+from django.utils.text import capfirst
 from django.views.decorators.http import require_safe
 
 from bugarchive.archive.models import Message
+from bugarchive.archive.queries.answers import Assessor
 from bugarchive.archive.queries.caching import until_archive_changes
+from bugarchive.archive.queries.lookup import find_bug
 from bugarchive.bugmail.addresses import disguise, hide_addresses
+from bugarchive.bugmail.notification import GCC_TRACKER
+from bugarchive.errors import UserError
+from bugarchive.gcc.versions import Version, users_version
 from bugarchive.links import bug_path, person_path
 from bugarchive.reports.digest.selection import digest_named
 from bugarchive.reports.digest.undated import UNDATED, last_undated_ingest
 from bugarchive.reports.digest.weekly import latest_period
 from bugarchive.reports.known_values import check_query
+from bugarchive.reports.outlooks import outlook_changes
 from bugarchive.reports.past import mail_dates
 from bugarchive.reports.past_filter import tidy_query
 from bugarchive.reports.paths import Paths
-from bugarchive.reports.weeks import CalendarPeriod, Month, Week
+from bugarchive.reports.weeks import CalendarPeriod, Month, Week, second_of
 from bugarchive.reports.wording.html import as_html
 from bugarchive.reports.wording.layout import document_of
-from bugarchive.reports.wording.phrases import remark_text
+from bugarchive.reports.wording.phrases import outlook_headline, remark_text
 from bugarchive.web.reports.listing import tracker_of
 from bugarchive.web.reports.people import DUTY_TITLES, name_of, profile_for
 from bugarchive.web.reports.triage import shown_items
@@ -48,12 +55,14 @@ class _Feed(Atom1Feed):
 def digest_feed(request: HttpRequest) -> HttpResponse:
     tracker, site = tracker_of(request), site_url(request)
     check_query(query := tidy_query(request.GET.get("q", "")))
-    paths, is_monthly = Paths(tracker, q=query), request.GET.get("every") == "month"
+    version, is_monthly = users_version(request.GET.get("gcc")), request.GET.get("every") == "month"
+    paths = Paths(tracker, q=query, gcc=version and version.label)
     title = "Regression digests" + (f" ({query})" if query else "")
+    title += f" for GCC {version.label}" if version else ""
     link, own = site + paths("digests"), site + paths("digest-feed", every="month" * is_monthly)
     feed = _Feed(title, link, None, author_name="bugarchive", feed_url=own)
     for name, when in _editions(tracker, Month if is_monthly else Week):
-        title, path, html = _rendered(name, tracker, query, site)
+        title, path, html = _rendered(name, tracker, query, version, site)
         # The undated digest is news again in each week that adds to it.
         identity = site + path + (f"#{Week.of(when)}" if name == UNDATED else "")
         feed.add_entry(title, site + path, identity, html, when)
@@ -71,9 +80,36 @@ def _editions(tracker: str, kind: type[CalendarPeriod]) -> list[tuple[str, datet
 
 
 @until_archive_changes
-def _rendered(name: str, tracker: str, query: str, site: str) -> tuple[str, str, str]:
-    document = document_of(digest_named(name, tracker, query))
+def _rendered(
+    name: str, tracker: str, query: str, version: Version | None, site: str
+) -> tuple[str, str, str]:
+    document = document_of(digest_named(name, tracker, query, version))
     return document.title, document.path, as_html(document, site, is_page=False)
+
+
+@require_safe
+def answer_feed(request: HttpRequest, number: int) -> HttpResponse:
+    """One entry for each change of a bug's answer for one version, and none for mere comments."""
+    if not (version := users_version(request.GET.get("gcc"))):
+        raise UserError("this feed needs your version of GCC: add ?gcc=14.2")
+    bug, site = find_bug(number, GCC_TRACKER), site_url(request)
+    paths = Paths(None, gcc=version.label)
+    link, own = site + paths("bug", number), site + paths("answer-feed", number)
+    title = f"Bug {number} and GCC {version.label}: {hide_addresses(bug.title)}"
+    feed = _Feed(title, link, None, author_name="bugarchive", feed_url=own)
+    received = Message.objects.filter(bug_key=bug.key).aggregate(last=Max("received"))["last"]
+    for when, outlook in reversed(outlook_changes(bug.key, Assessor(version))):
+        answer = outlook.answer
+        # Mail that comes late can change the answer of a past time, and that is news too.
+        told = f"{outlook.standing}-{len(outlook.picks)}-{len(outlook.on_branch)}"
+        feed.add_entry(
+            f"Bug {number}: GCC {version.label} {outlook_headline(outlook)}",
+            link,
+            f"{link}#{second_of(when) if when else UNDATED}-{told}",
+            format_html("<p>{}.</p><pre>{}</pre>", capfirst(answer.text), answer.command or ""),
+            when or received,
+        )
+    return feed.response()
 
 
 @require_safe

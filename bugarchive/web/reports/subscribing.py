@@ -4,6 +4,7 @@ Mail scanners open every link, so a GET only ever asks.
 """
 
 import logging
+import re
 from collections.abc import Callable
 from functools import wraps
 from ipaddress import IPv6Address, ip_address, ip_network
@@ -26,6 +27,7 @@ from bugarchive.reports.paths import Paths
 from bugarchive.web.middleware import status_of, without_snapshot
 
 LARGEST_FORM = 32_000
+ONE_BUG = re.compile(r"id:([0-9]{1,9})")
 # One customer of a provider has at least this much of IPv6.
 IPV6_CLIENT_BITS = 64
 NOT_MAILED = "the mail server did not take the confirmation: check the address, or try later"
@@ -130,15 +132,19 @@ def _choice(form: QueryDict) -> DigestChoice:
     return DigestChoice(
         query=form.get("q", "").strip(),
         tracker=form.get("tracker", "").strip(),
+        gcc=form.get("gcc", "").strip(),
         is_monthly=form.get("every") == "month",
         skips_quiet=bool(form.get("skip-quiet")),
     )
 
 
 def _other_ways(choice: DigestChoice) -> dict[str, str]:
-    paths = Paths(choice.tracker or None, q=choice.query)
+    paths = Paths(choice.tracker or None, q=choice.query, gcc=choice.gcc)
     every = "month" if choice.is_monthly else None
-    return {"feed": paths("digest-feed", every=every), "preview": paths("digests")}
+    ways = {"feed": paths("digest-feed", every=every), "preview": paths("digests")}
+    if choice.gcc and (watched := ONE_BUG.fullmatch(choice.query)):
+        ways["answer_feed"] = paths("answer-feed", int(watched[1]), q=None)
+    return ways
 
 
 def _client(request: HttpRequest) -> str:

@@ -19,6 +19,7 @@ urlpatterns = [
     path("triage/<slug>", triage.triage_page, name="triage-list"),
     path("people/<path:address>/feed.atom", feeds.person_feed, name="person-feed"),
     path("people/<path:address>", people.person_page, name="person"),
+    path("bugs/<int:number>/answer.atom", feeds.answer_feed, name="answer-feed"),
     path("subscribe", subscribing.subscribe_page, name="subscribe"),
     path("subscribe/<token>", subscribing.confirm_page, name="confirm"),
     path("manage/<token>", subscribing.manage_page, name="manage"),

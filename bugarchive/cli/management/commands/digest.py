@@ -8,6 +8,7 @@ from bugarchive.archive.queries.lookup import chosen_tracker, known_tracker
 from bugarchive.archive.storage.isolation import consistent_reads
 from bugarchive.cli.queries import QUERY_OPTION, QueryCommand
 from bugarchive.errors import UserError
+from bugarchive.gcc.versions import users_version
 from bugarchive.reports.digest.selection import AnyDigest, digest_named
 from bugarchive.reports.mailing.sending import Mailing, send_digests
 from bugarchive.reports.past import mail_dates
@@ -30,6 +31,7 @@ class Command(QueryCommand):
             help="such as 2026-W12, the month 2026-03, or undated; default: the last full week",
         )
         parser.add_argument(QUERY_OPTION, default="", help="only the bugs that this search finds")
+        parser.add_argument("--gcc", metavar="VERSION", help="open with what it meant for this GCC")
         parser.add_argument("--tracker", metavar="HOST", help="another tracker than the default")
         parser.add_argument(
             "--format", choices=[*FORMS, JSON], default="text", help="default: text"
@@ -41,14 +43,16 @@ class Command(QueryCommand):
     def handle(self, *, week: str | None, query: str, tracker: str | None, **options: Any) -> None:
         is_json = options["json"] or options["format"] == JSON
         if options["send"]:
-            if query or tracker or options["all"]:
+            if query or tracker or options["all"] or options["gcc"]:
                 raise UserError("--send takes only --week: each subscription has its own query")
             self._send(week, is_json=is_json)
             return
         if query:
             self.update_index()
         with consistent_reads():
-            digest = digest_named(week, known_tracker(tracker), query)
+            digest = digest_named(
+                week, known_tracker(tracker), query, users_version(options["gcc"])
+            )
             self._print(digest, JSON if is_json else options["format"], is_whole=options["all"])
 
     def _print(self, digest: AnyDigest, form: str, *, is_whole: bool) -> None:

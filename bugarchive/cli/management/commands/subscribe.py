@@ -16,13 +16,15 @@ class Command(QueryCommand):
         parser.add_argument("address", metavar="ADDRESS", help="who gets the digest")
         parser.add_argument(QUERY_OPTION, default="", help="only the bugs that this search finds")
         parser.add_argument("--tracker", metavar="HOST", help="another tracker than the default")
+        parser.add_argument("--gcc", metavar="VERSION", default="", help="open with its news")
         parser.add_argument("--monthly", action="store_true", help="once a month, not once a week")
         parser.add_argument("--skip-quiet", action="store_true", help="only when there is news")
 
     def handle(self, *, address: str, query: str, tracker: str | None, **options: Any) -> None:
         if query:
             self.update_index()
-        typed = DigestChoice(query, tracker or "", "", options["monthly"], options["skip_quiet"])
+        gcc, is_monthly, skips_quiet = options["gcc"], options["monthly"], options["skip_quiet"]
+        typed = DigestChoice(query, tracker or "", gcc, is_monthly, skips_quiet)
         state = "now" if subscribe(address, checked(typed))[1] else "already"
         self.say(f"{read_address(address)} is {state} subscribed{f' to {query}' * bool(query)}")
         if not settings.EMAIL_URL:
