@@ -41,6 +41,11 @@ def archive(db, settings, tmp_path):
     return ArchiveUnderTest()
 
 
+@pytest.fixture(params=["tantivy", "whoosh"])
+def each_engine(request, settings):
+    settings.SEARCH_ENGINE = request.param
+
+
 @pytest.fixture
 def installation(tmp_path):
     """The real `bugarchive` command on a data folder and database of its own."""

@@ -81,7 +81,7 @@ def fold_dirty_bugs(on_progress: Progress | None = None) -> None:
         done += len(jobs)
         if on_progress:
             on_progress(done, max(done, total))
-    place_stale_bugs()
+    place_stale_bugs(testimony_from_mail)
     if held:
         raise error_for_held(held)
 

@@ -1,6 +1,6 @@
 """The third pass of ingest: place each stale testimony, and store the exposure that follows."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from hashlib import sha256
 
@@ -24,7 +24,13 @@ from bugarchive.archive.queries.commit_records import (
     neighbour_topic,
     revision_topics,
 )
-from bugarchive.archive.queries.placement import packed_calendar, place, stored_calendar
+from bugarchive.archive.queries.placement import (
+    Folder,
+    Placed,
+    packed_calendar,
+    place,
+    stored_calendar,
+)
 from bugarchive.archive.queries.repository_commits import in_chunks, sources_of
 from bugarchive.archive.storage.testimonies import Packed, Reach, pack, unpack_testimony
 from bugarchive.archive.storage.writing import insert, writing
@@ -33,6 +39,7 @@ from bugarchive.gcc.answer.branches import branch_table
 from bugarchive.gcc.answer.exposure import Exposure
 from bugarchive.gcc.answer.extents import extents_of
 from bugarchive.gcc.revisions import Revision
+from bugarchive.gcc.versions.calendar import Calendar
 
 BATCH_BUGS = 500
 # After an import of more commits, placing every bug again is quicker than finding those concerned.
@@ -56,7 +63,7 @@ def marking_dependents(keys: Sequence[int]) -> Iterator[None]:
     StoredTestimony.objects.filter(bug__in=copies).update(placed=None)
 
 
-def place_stale_bugs() -> None:
+def place_stale_bugs(from_mail: Folder) -> None:
     """Work out each exposure that is missing or out of date."""
     _follow_calendar_and_repository()
     stale = StoredTestimony.objects.filter(placed=None).order_by("bug")
@@ -66,16 +73,16 @@ def place_stale_bugs() -> None:
             # Another writer may have posted commits since the last batch.
             is_undisturbed = last is not None and not Bug.objects.filter(stamp__gt=last).exists()
             neighbours, last = neighbours if is_undisturbed else Neighbours(), stamp
-            _place(
-                list(stale.values_list("bug", "told", "extents")[:BATCH_BUGS]), neighbours, stamp
-            )
+            rows = list(stale.values_list("bug", "told", "extents")[:BATCH_BUGS])
+            told = {key: unpack_testimony(packed) for key, packed, _ in rows}
+            calendar = stored_calendar()
+            placed = place(told, calendar, from_mail, neighbours)
+            _store(placed, {key: extents for key, _, extents in rows}, calendar, stamp)
 
 
-def _place(
-    rows: Sequence[tuple[int, Packed, Packed | None]], neighbours: Neighbours, stamp: int
+def _store(
+    placed: dict[int, Placed], old: Mapping[int, Packed | None], calendar: Calendar, stamp: int
 ) -> None:
-    calendar = stored_calendar()
-    placed = place({key: unpack_testimony(told) for key, told, _ in rows}, calendar, neighbours)
     reaches = {
         key: pack(_reach(Exposure(each.testimony, calendar))) for key, each in placed.items()
     }
@@ -87,7 +94,7 @@ def _place(
     insert(
         Dependence, [(key, topic) for key, each in placed.items() for topic in sorted(each.topics)]
     )
-    changed = [key for key, _, old in rows if old is None or bytes(old) != reaches[key]]
+    changed = [key for key, reach in reaches.items() if bytes(old[key] or b"") != reach]
     Bug.objects.filter(key__in=changed).update(stamp=stamp)
 
 

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 
 from bugarchive.archive.ingest.derive import testimony_from_mail
 from bugarchive.archive.models import Bug, Mention, StoredTestimony
-from bugarchive.archive.queries.commit_records import CommitRecords
+from bugarchive.archive.queries.commit_records import CommitRecords, Neighbours
 from bugarchive.archive.queries.placement import place, stored_calendar
 from bugarchive.archive.queries.repository_commits import in_chunks
 from bugarchive.archive.queries.revision_identity import RevisionIdentities
@@ -70,7 +70,9 @@ class Assessor:
                     found[key] = _exposure(bytes(packed), self.calendar)
         # An archive that an earlier release wrote has no testimony until it is rebuilt.
         stale |= testimony_from_mail([key for key in keys if key not in found and key not in stale])
-        for key, each in place(stale, self.calendar).items() if stale else ():
+        for key, each in (
+            place(stale, self.calendar, testimony_from_mail, Neighbours()) if stale else {}
+        ).items():
             found[key] = Exposure(each.testimony, self.calendar)
         if self._before is None:
             return found

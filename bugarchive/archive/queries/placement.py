@@ -1,6 +1,6 @@
 """Complete bugs' testimony with the calendar, other bugs and the repository."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from django.db.models import Q
@@ -22,6 +22,9 @@ from bugarchive.gcc.revisions import Revision
 from bugarchive.gcc.topology import Seat, Topology
 from bugarchive.gcc.versions import read_version
 from bugarchive.gcc.versions.calendar import BUILT_IN, DAY, Calendar, CalendarEntry, Occasion
+
+Folder = Callable[[Sequence[int]], dict[int, Testimony]]
+"""Gives bugs' testimony from their mail: an earlier release stored none."""
 
 
 class Placed(NamedTuple):
@@ -47,7 +50,7 @@ def packed_calendar(topology: Topology | None) -> bytes:
 
 
 def place(
-    told: Mapping[int, Testimony], calendar: Calendar, neighbours: Neighbours | None = None
+    told: Mapping[int, Testimony], calendar: Calendar, from_mail: Folder, neighbours: Neighbours
 ) -> dict[int, Placed]:
     """By key. A duplicate gets the testimony of its original."""
     chains = chains_from(told)
@@ -56,6 +59,7 @@ def place(
         StoredTestimony.objects.filter(bug__in=others).values_list("bug", "told") if others else ()
     )
     known = {**told, **{key: unpack_testimony(packed) for key, packed in rows}}
+    known |= from_mail(sorted(others - known.keys()))
     speaking = {key: _speaking_for(key, chain, known) for key, chain in chains.items()}
     commits = CommitRecords(
         (revision for each in speaking.values() for revision in _revisions(each)), neighbours

@@ -1,8 +1,9 @@
 """Whether the commits that some sources have did the job of fixing a bug."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from bugarchive.gcc.answer.record import BugRecord, Conclusion, Ground, Premise, conclude
+from bugarchive.gcc.answer.record import BugRecord, Conclusion, Ground, Premise, Sighting, conclude
 from bugarchive.gcc.answer.testimony import EVERY_BRANCH, Landing, Patch, Said, Statement
 from bugarchive.gcc.markers import TRUNK
 from bugarchive.gcc.versions.calendar import DAY
@@ -38,11 +39,8 @@ class FixCommits:
         self.patches: list[Patch] = [p for p in record.testimony.fixes if not p.is_follow_up]
         self._confirmations = self._find_confirmations() if self.patches else []
         self._on_trunk = self.held_at(TIP_OF_TRUNK)[0]
-        self._runs = [
-            (run.statement, {each.patch for each in held})
-            for run in (record.failing if self.patches else ())
-            if (held := self.held_at(run.point)[0])
-        ]
+        self._failing = self._with_patches(record.failing)
+        self._working = self._with_patches(record.working)
         self._judged: dict[tuple[int, tuple[Held, ...]], Conclusion] = {}
         self._lines: dict[int, tuple[Held, ...]] = {}
 
@@ -62,6 +60,11 @@ class FixCommits:
             self._lines[series] = self.held_at(tip_of(series))[0]
         return self._lines[series]
 
+    def branches(self) -> set[int]:
+        """The series whose release branch may have had a commit of its own."""
+        landings = (each for patch in self.patches for each in patch.landings)
+        return {each.point.series for each in landings if each.point and not each.point.is_on_trunk}
+
     def revert_in(self, point: Point) -> Landing | None:
         """The last revert by which the sources at a point lost a patch."""
         found = (patch.landing_in(point) for patch in self.patches)
@@ -77,11 +80,36 @@ class FixCommits:
             self._judged[series, held] = done
         return self._judged[series, held]
 
+    def after_reverts(self, done: Conclusion, held: tuple[Held, ...], point: Point) -> Conclusion:
+        """What remains of a fix that did the job, where a part of it has since been reverted."""
+        confirmed = done.premises[-1].source
+        for index, patch in enumerate(self.patches):
+            holds = patch.landing_in(point)[0]
+            reverts = (e for e in reversed(patch.landings) if e.is_revert and e.point)
+            revert = next(
+                (e for e in reverts if e.point and contains(point, e.point) is not False), None
+            )
+            if holds or not revert or revert.order < held[-1].landing.order:
+                continue
+            is_needed = any(each.patch == index for each in self._on_trunk)
+            is_since = confirmed is not None and confirmed.order < revert.order
+            if is_needed or is_since:
+                is_lost = is_needed and is_since and holds is False
+                return conclude(False if is_lost else None, Ground.REVERTED, revert)
+        return done
+
     def _judge_exactly(self, held: tuple[Held, ...], series: int) -> Conclusion:
         record, last = self._record, held[-1].landing
         patches = {each.patch for each in held}
         commits = tuple(Premise(Ground.FIX, each.landing) for each in held)
-        denial = next((said for said, had in reversed(self._runs) if patches <= had), None)
+        failed = next((run for run, had in reversed(self._failing) if patches <= had), None)
+        worked = max((run.point.series for run, had in self._working if had <= patches), default=-1)
+        denial = failed.statement if failed else None
+        if failed and worked >= 0 and max(worked, series) < failed.point.series:
+            # They did work for a while: the bug came back, at some time between the two runs.
+            if series > worked:
+                return Conclusion(None, (*commits, Premise(Ground.DENIED, denial)))
+            denial = None
         if denial is None:
             verdict = self._confirmed(held, series)
             if verdict.holds is None and last.point and last.point.low:
@@ -93,6 +121,11 @@ class FixCommits:
         closure = record.closure if record.resolution == "FIXED" else None
         is_weak = closure is not None and bool(denial.quote) and denial.order > closure.order
         return Conclusion(None if is_weak else False, (*commits, Premise(Ground.DENIED, denial)))
+
+    def _with_patches(self, runs: list[Sighting]) -> list[tuple[Sighting, set[int]]]:
+        """The runs of sources that had some of the patches, with those."""
+        held = ((run, self.held_at(run.point)[0]) for run in (runs if self.patches else ()))
+        return [(run, {each.patch for each in some}) for run, some in held if some]
 
     def _confirmed(self, held: tuple[Held, ...], series: int) -> Conclusion:
         last = held[-1]
@@ -127,9 +160,13 @@ class FixCommits:
         """Whether a confirmation may have been meant for commits that these sources lack."""
         last, patches = held[-1], {each.patch for each in held}
         until = said.statement.order
-        for later in self.on_line(series):
-            if later.patch not in patches and last.landing.order < later.landing.order < until:
-                return conclude(False, Ground.UNFINISHED, later.landing)
+        # A patch that was taken back and done anew may have worked, and broken something else.
+        is_replaced = any(
+            e.is_revert and e.order < until for e in self.patches[last.patch].landings
+        )
+        for later in self._landed_by(until, series):
+            if later.patch not in patches and last.landing.order < later.landing.order:
+                return conclude(None if is_replaced else False, Ground.UNFINISHED, later.landing)
         if said.series == series or said.run:
             return None
         first_landed = self.patches[last.patch].landings[0].order
@@ -139,11 +176,21 @@ class FixCommits:
                 continue
             was_denied = any(first_landed < each.order < order for each in self._record.doubts)
             is_inherited = bool(last.landing.point and last.landing.point.is_on_trunk)
+            if is_replaced and not was_denied:
+                return conclude(None, Ground.UNFINISHED, later.landing)
             if was_denied or is_inherited or self.patches[last.patch].is_partial:
                 return conclude(False, Ground.UNFINISHED, later.landing)
             if order > last.landing.order:
                 return conclude(None, Ground.UNFINISHED, later.landing)
         return None
+
+    def _landed_by(self, order: float, series: int) -> Iterator[Held]:
+        """The patches that stood on a series' line at some place in the thread."""
+        for index, patch in enumerate(self.patches):
+            so_far = patch._replace(landings=tuple(e for e in patch.landings if e.order < order))
+            holds, landing = so_far.landing_in(tip_of(series))
+            if holds and landing:
+                yield Held(index, landing)
 
     def _as_on_trunk(self, patches: set[int]) -> Conclusion | None:
         """A backport of all that did the job on trunk does it too."""

@@ -8,7 +8,13 @@ from bugarchive.gcc.answer.testimony import EVERY_BRANCH, Medium, Said, Statemen
 from bugarchive.gcc.markers import TRUNK
 from bugarchive.gcc.versions import Version, read_version
 from bugarchive.gcc.versions.calendar import DAY, NEVER, Window
-from bugarchive.gcc.versions.points import TIP_OF_TRUNK, Point, contains, series_during
+from bugarchive.gcc.versions.points import (
+    TIP_OF_TRUNK,
+    Point,
+    contains,
+    series_during,
+    trunk_during,
+)
 from bugarchive.gcc.versions.series import (
     FIRST_RELEASE,
     LAST_SERIES,
@@ -25,14 +31,14 @@ OPEN_BRANCHES = 5
 class ToldEnd(NamedTuple):
     """An end that a statement tells of, with no commit.
 
-    If `is_exact`, the bug ended at `point`, and otherwise at some time up to it. Every series from
-    `inherited_from` on was made from a trunk that was mended already.
+    If `is_exact`, the bug ended at `point`, and otherwise at some time up to it. Fixes go to trunk
+    first, so trunk was mended by `on_trunk`.
     """
 
     point: Point
     statement: Statement
     is_exact: bool
-    inherited_from: int
+    on_trunk: Point
 
 
 class Ending:
@@ -62,7 +68,7 @@ class Ending:
         if run := self._record.run_since(point):
             own = committed.premises if committed and committed.holds is False else ()
             return Conclusion(False, (Premise(Ground.LATER_RUN, run.statement), *own))
-        if committed and committed.premises[0].ground is Ground.LATER_FIX:
+        if committed and committed.premises[0].ground in (Ground.LATER_FIX, Ground.REVERTED):
             return committed
         revert = self._commits.revert_in(point)
         told = [end for end in self.told if not revert or end.statement.order > revert.order]
@@ -75,12 +81,12 @@ class Ending:
         return self._by_default(point, told)
 
     def _by_commits(self, point: Point) -> Conclusion | None:
-        """None if no commit on its line speaks. A LATER_FIX premise overrules lower ranks."""
+        """None if no commit on its line speaks. A later fix or a revert overrules lower ranks."""
         commits, series = self._commits, point.series
         sure, doubtful = commits.held_at(point)
         verdict = commits.judge(sure, series) if sure else None
         if verdict and verdict.holds:
-            return verdict
+            return commits.after_reverts(verdict, sure, point)
         if doubtful:
             everything = tuple(sorted((*sure, *doubtful), key=lambda each: each.landing.order))
             if commits.judge(everything, series).holds is not False:
@@ -89,7 +95,8 @@ class Ending:
                 return conclude(None, Ground.LATER_FIX if is_exact else Ground.FIX, landing)
         line = commits.on_line(series)
         to_come = [each for each in line if each not in sure]
-        if to_come and commits.judge(line, series).holds:
+        is_other_attempt = verdict and verdict.holds is None and not set(sure) <= set(line)
+        if to_come and not is_other_attempt and commits.judge(line, series).holds:
             denials = (p for p in verdict.premises if p.ground is Ground.DENIED) if verdict else ()
             later = (Premise(Ground.LATER_FIX, each.landing) for each in to_come)
             return Conclusion(False, (*later, *denials))
@@ -99,7 +106,7 @@ class Ending:
         """The highest that speaks of the point's series decides, though a lower may narrow it."""
         undecided = None
         for end in told:
-            is_in = point.series >= end.inherited_from or contains(point, end.point)
+            is_in = contains(point, end.on_trunk) or contains(point, end.point)
             if is_in:
                 return conclude(True, Ground.WORDS, end.statement)
             if end.is_exact and end.point.series == point.series:
@@ -114,7 +121,8 @@ class Ending:
             return False
         if point.series == end.point.series and end.point.low:
             return True
-        if self._trunk_fix and self._trunk_fix.is_dated:
+        is_placed = any(each.is_exact and each.point.is_on_trunk for each in self.told)
+        if is_placed or (self._trunk_fix and self._trunk_fix.is_dated):
             return False
         # Trunk still had the bug when this series branched, so it would have needed a backport.
         return not any(
@@ -131,6 +139,8 @@ class Ending:
             return conclude(None, Ground.WORDS, milestone.statement)
         if self._is_left_out_of_marker(point) and not fix:
             return conclude(None, Ground.NOT_MARKED, record.marked[-1].statement)
+        if not fix and (earlier := self._mended_on_older_branch(point, told)):
+            return Conclusion(None, (earlier,))
         refusals = record.said[Said.NO_BACKPORT]
         later = [e for e in told if e.point.series > point.series or e.point.is_on_trunk]
         located = [end for end in later if end.statement.said is not Said.CLOSED]
@@ -147,6 +157,20 @@ class Ending:
         if seen := self._seen_since(point):
             return conclude(False, Ground.MARKER, seen.statement)
         return conclude(None, Ground.STATUS, record.closure)
+
+    def _mended_on_older_branch(self, point: Point, told: list[ToldEnd]) -> Premise | None:
+        """An older branch seldom gets a fix that a newer one does not, posted or not."""
+        if self._seen_since(point):
+            return None
+        for end in told:
+            if end.point.last_series < point.series:
+                return Premise(Ground.WORDS, end.statement)
+        commits = self._commits
+        for series in sorted(commits.branches()):
+            line = commits.on_line(series)
+            if series < point.series and line and commits.judge(line, series).holds:
+                return Premise(Ground.FIX, line[-1].landing)
+        return None
 
     def _is_mended_unseen(self, point: Point) -> bool:
         """A bug that is FIXED though its commits failed was fixed by one that nobody posted."""
@@ -181,12 +205,12 @@ class Ending:
         return newest + 1 if newest < trunk else LAST_SERIES + 1
 
     def _end(self, point: Point, statement: Statement, *, is_exact: bool = False) -> ToldEnd:
-        """Fixes go to trunk first, so a series that branches later has whatever a branch has."""
         by = min(point.latest, statement.time or NEVER)
-        trunk = self._record.calendar.trunk_series(by, by)[1]
-        first_release = point.high <= FIRST_RELEASE
-        inherited = point.last_series + 1 if first_release else max(trunk + 1, point.series + 1)
-        return ToldEnd(point, statement, is_exact, inherited)
+        on_trunk = trunk_during(Window(by, by), self._record.calendar)
+        if point.high <= FIRST_RELEASE and not point.is_on_trunk:
+            # Hardly a week lies between a branching and the first release.
+            on_trunk = Point(point.series + 1, point.series + 1, ON_TRUNK, ON_TRUNK, 0, by)
+        return ToldEnd(point, statement, is_exact, point if point.is_on_trunk else on_trunk)
 
     def _stands(self, end: ToldEnd) -> bool:
         return not any(contains(run.point, end.point) for run in self._record.failing)

@@ -93,7 +93,10 @@ class Exposure:
             return Ruling(Condition.AFFECTED, (ran, *(others if ended.holds is False else ())))
         if ended.holds:
             return Ruling(Condition.FIXED, (ran, *ended.premises))
-        return Ruling(Condition.FIXED if run in self._after else Condition.PREDATES, (ran,))
+        was_there = any(each.point.series < point.series for each in self.record.failing)
+        return Ruling(
+            Condition.FIXED if was_there or run in self._after else Condition.PREDATES, (ran,)
+        )
 
     def _is_after_the_bug(self, run: Sighting) -> bool:
         """Whether a version works because the bug was over, and not because it was yet to come."""
@@ -144,7 +147,11 @@ class Exposure:
         had = {each.patch for each in self.commits.held_at(point)[0]}
         for series in sorted({point.series, *(s for s in self.series_told_of if s > point.series)}):
             line = self.commits.on_line(series)
-            if line and self.commits.judge(line, series).holds:
+            if (
+                line
+                and self.commits.judge(line, series).holds
+                and self.ending.at(tip_of(series)).holds
+            ):
                 landings = {
                     each.landing.revision: each.landing for each in line if each.patch not in had
                 }
@@ -170,9 +177,7 @@ class Exposure:
         return [each.landing for each in denied if each.patch not in good]
 
     def _lines(self) -> Iterator[tuple[tuple[Held, ...], int]]:
-        landings = (each for patch in self.commits.patches for each in patch.landings)
-        on_branches = {e.point.series for e in landings if e.point and not e.point.is_on_trunk}
-        for series in (LAST_SERIES, *sorted(on_branches)):
+        for series in (LAST_SERIES, *sorted(self.commits.branches())):
             if line := self.commits.on_line(series):
                 yield line, series
 

@@ -84,12 +84,10 @@ def _turns(exposure: Exposure) -> tuple[dict[int, set[int]], set[tuple[int, int]
     for point in set(_points(exposure)):
         is_timed = point.latest != NEVER and point.high > point.low
         within = range(point.low, point.high + 1) if is_timed else (point.low, point.high)
-        for series in (point.series, point.last_series):
+        for series in {min(each, LAST_SERIES) for each in (point.series, point.last_series)}:
             turns[series].update(within, (point.low + 1, point.high + 1, FIRST_RELEASE))
             touched.update((series, step) for step in within if not is_release(step))
-    ending = exposure.ending
-    for series in (ending.unmarked_from, *(end.inherited_from for end in ending.told)):
-        turns.setdefault(min(series, LAST_SERIES), set())
+    turns.setdefault(min(exposure.ending.unmarked_from, LAST_SERIES), set())
     return turns, touched
 
 
@@ -98,6 +96,7 @@ def _points(exposure: Exposure) -> Iterator[Point]:
     sightings = (*record.failing, *record.working, *record.marked, *record.sightings(Said.BEGAN))
     yield from (sighting.point for sighting in sightings)
     yield from (Point(series, series, ON_TRUNK, ON_TRUNK) for series in record.ever_marked)
-    yield from (end.point for end in (*ending.told, ending.doubtful_milestone) if end)
+    for end in filter(None, (*ending.told, ending.doubtful_milestone)):
+        yield from (end.point, end.on_trunk)
     for patch in (*testimony.fixes, *testimony.culprits):
         yield from (landing.point for landing in patch.landings if landing.point)

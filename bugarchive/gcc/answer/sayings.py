@@ -18,8 +18,11 @@ SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n\s*\n")
 HINT = re.compile(
     r"fix|still|work|fail|crash|\bice|repro|confirm|back|since|start|resolv|done|gone|risky|fine"
     r"|\bok\b|persist|remain|latent|affect|longer|broke|invasive|regress|happen|\bonly|segfault"
-    r"|introduc|again|miscompil|\bnew in|solved|mended"
+    r"|introduc|again|miscompil|\bnew in|solved|mended|patch"
 )
+MAY_SAY_FIXED = re.compile(r"fix|solved|mended|ported|gone|done|the patch")
+MAY_SAY_STILL = re.compile(r"still|fix|gone|persist|remain|back|again|latent|hid|mask")
+MAY_NAME_PLACE = re.compile(r"[ c+/-]\d|^\d|trunk|master|mainline|head")
 GCC = r"(?:(?:gcc|g\+\+|gfortran|gnat)(?:\s(?:version|release)\s|[\s-])?|releases/gcc-|version\s)"
 NUMBER = r"\d\d?(?:\.\d\d?){0,2}(?:\.x)?(?![\w%]|[.-]\d|-bit)"
 TRUNK_WORDS = r"(?:trunk|master|mainline|head)\b"
@@ -48,9 +51,26 @@ SAYS_FIXED = re.compile(
         (?:(?: is | was | has | been | be | should | now | also | already | hopefully | finally
              | thus | seems | appears | looks | to | have | got | indeed | fully | all | closing
              | marking | as | assuming | confirmed | verified | really )\s){{0,6}}
-        (?: (?:fixed|resolved|solved|mended|back-?ported)(?:\s(?:it|this))? | done | gone )
+        (?: (?:fixed|resolved|solved|mended|back-?ported)(?:\s(?:it|this))? | gone
+          | (?:^|(?<=^now\s)|(?<=^all\s))done(?=[.,!]|\s(?:for|on)\b) )
         (?= \s?[.,;:!(] | $ | \s(?: on|for|in|by|with|since|now|to|as|too|everywhere|then|so|and
                                   | but|at|already|after|from|thanks|there|here|via|again )\b )""",
+    re.VERBOSE,
+)
+# What a bug ought to get, what works around it, and what became of another bug.
+IS_NO_REPORT = re.compile(
+    r""" \S\s(?<!this\s)(?<!it\s)(?<!so\s)should\sbe\sfixed(?!\s(?:now|on|for|in|then|by\sr)\b)
+       | \b(?:fixed|resolved|solved)\s(?:\w+\s)?(?:by|with|via|when|after)\s(?:\w+ing\b|-[a-z]|a\s)
+       | \b(?:(?:pr|bug)\s?[\w+/]*\d|(?:other|earlier|that)\s(?:bug|pr))\b.*\bfixed\b
+       | (?:\bnot|n't)\b[^,;]*\b(?:fixed|resolved)\b(?<!not\sfixed)""",
+    re.VERBOSE,
+)
+# "The fix will be in 13.3", "GCC 14 has the fix"
+SAYS_HAS_FIX = re.compile(
+    rf"""\bthe\s(?:fix|patch)\s(?:is|will\sbe|went|landed|was)\s(?:(?:now|also|included|released)\s)?
+         (?:in|into|on|part\sof)\s(?P<after>{PLACES}){CLAUSE_END}
+       | {CLAUSE_START}(?P<before>{PLACES})\s(?:(?:will|also|now|already)\s)?
+         (?:has|have|contains?|includes?)\sthe\sfix\b""",
     re.VERBOSE,
 )
 # Where the places of a fix end, and those that still wait for it begin.
@@ -131,7 +151,11 @@ CLAUSE_BREAK = re.compile(
 ON_SOME_BRANCH = re.compile(r"\b(?:branch|release)")
 UNCOMMITTED = re.compile(r"\b(?:my|this|the attached|the following|the proposed|a local) patch\b")
 OTHER_NUMBERS = re.compile(
-    r"\br\d[\w-]*|\bg:\w+|\b(?:pr|bug|comment) ?#?[\w+/]*\d+|\bc\+\+ ?\d\d|-[a-z]\S*"
+    r""" \br\d[\w-]* | \bg:\w+ | \b(?:pr|bug|comment|line|stage|step)\s?\#?[\w+/]*\d+
+       | \bc\+\+\s?\d\d | -[a-z]\S* | \d{4}[/-]\d\d?[/-]\d\d?
+       | \b(?:ubuntu|fedora|debian|macos|qemu)\s[\d.]+
+       | \b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\s\d\d?\b""",
+    re.VERBOSE,
 )
 
 
@@ -149,7 +173,9 @@ def read_sayings(prose: str) -> list[Saying]:
     sayings: list[Saying] = []
     for written in SENTENCE_END.split(prose[:MOST_CHARACTERS]):
         sentence = written.lower()
-        if len(sentence) <= LONGEST_SENTENCE and HINT.search(sentence):
+        # A shell and a debugger say "done" too, but in lower case.
+        is_output = written.startswith("done")
+        if len(sentence) <= LONGEST_SENTENCE and HINT.search(sentence) and not is_output:
             sentence = " ".join(sentence.replace("’", "'").split())
             quote = " ".join(written.split())
             quote = quote if len(quote) <= LONGEST_QUOTE else f"{quote[: LONGEST_QUOTE - 1]}…"
@@ -166,7 +192,8 @@ def _claims(sentence: str) -> Iterator[tuple[Said, str, bool]]:
         yield Said.NO_BACKPORT, "", False
     if ON_OTHER_PLATFORM.search(sentence) and "gcc" not in sentence:
         return
-    yield from _fixed(sentence)
+    if MAY_SAY_FIXED.search(sentence):
+        yield from _fixed(sentence)
     if IS_PARTIAL.search(sentence):
         yield Said.STILL_FAILS, "", False
     # "Still fails, will look at it tomorrow" states its first half.
@@ -174,6 +201,8 @@ def _claims(sentence: str) -> Iterator[tuple[Said, str, bool]]:
     if sentence.endswith("?"):
         return
     yield from _failing(stated)
+    if not MAY_NAME_PLACE.search(sentence):
+        return
     if not (unsure or SUPPOSES.search(sentence) or QUALIFIES.search(sentence)):
         for found in SAYS_WORKS.finditer(sentence):
             yield from ((Said.WORKS, *at) for at in _places(found["after"] or found["before"]))
@@ -183,8 +212,12 @@ def _claims(sentence: str) -> Iterator[tuple[Said, str, bool]]:
 
 
 def _fixed(sentence: str) -> Iterator[tuple[Said, str, bool]]:
+    if (has := SAYS_HAS_FIX.search(sentence)) and not SUPPOSES.search(sentence.replace("will", "")):
+        yield from ((Said.FIXED, *at) for at in _places(has["after"] or has["before"]))
     found = SAYS_FIXED.search(sentence)
     if not found or sentence.endswith("?") or SUPPOSES.search(sentence[: found.end()]):
+        return
+    if IS_NO_REPORT.search(sentence) or NEGATED.search(sentence[: found.start()]):
         return
     where = END_OF_FIX.split(sentence[found.end() :])[0]
     if SUPPOSES.search(where) or UNCOMMITTED.search(where):
@@ -200,9 +233,10 @@ def _fixed(sentence: str) -> Iterator[tuple[Said, str, bool]]:
 
 
 def _failing(sentence: str) -> Iterator[tuple[Said, str, bool]]:
-    if OTHER_FAILURE.search(sentence):
+    still = MAY_SAY_STILL.search(sentence) and STILL_FAILS.search(sentence)
+    if not (still or MAY_NAME_PLACE.search(sentence)) or OTHER_FAILURE.search(sentence):
         return
-    if still := STILL_FAILS.search(sentence):
+    if still:
         if NEGATED.search(sentence[: still.start()]) and still[0].startswith("still"):
             return
         lead = CLAUSE_BREAK.split(sentence[: still.start()])[-1]

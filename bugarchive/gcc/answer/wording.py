@@ -17,6 +17,8 @@ from bugarchive.gcc.versions.points import Point
 from bugarchive.gcc.versions.reading import Vendor
 
 MOST_REASONS = 8
+NO_RELEASE_KNOWN = "fixed, but the archive does not show in which release"
+NO_STATE_KNOWN = "the archive does not show whether it was fixed"
 VENDOR_NOTES = {
     Vendor.DEBIAN: "Debian and Ubuntu follow the branch while they print {version}.0, so yours may "
     "have any commit up to the next release.",
@@ -133,8 +135,10 @@ def _worded(
         return Answer(Standing.PREDATES_BUG, text, affected=False)
     state = f"fixed {_where([own])}" if own else _state_of_fix(exposure, table)
     if ruling.condition is Condition.UNKNOWN:
-        grounds = {premise.ground for premise in ruling.premises}
-        is_whole_reason = Ground.STATUS in grounds and not any(row.is_fixed for row in table)
+        is_whole_reason = (
+            state in (NO_RELEASE_KNOWN, NO_STATE_KNOWN)
+            or exposure.record.resolution == "WORKSFORME"
+        )
         doubt = "" if is_whole_reason else f"; {_doubt(exposure, version, points, ruling)}"
         return Answer(Standing.UNKNOWN, state + doubt)
     if not (exposure.has_fix_somewhere or exposure.record.resolution == "FIXED"):
@@ -194,10 +198,12 @@ def _doubt(exposure: Exposure, version: Version, points: Sequence[Point], ruling
         if version.day or (len(points) == 1 and points[0].is_release):
             return f"{yours} is of the same day as the fix, or too near it to tell"
         return f"{yours} has it only if its sources are newer than {day}"
-    if Ground.UNCONFIRMED in grounds:
+    if Ground.UNCONFIRMED in grounds or Ground.UNFINISHED in grounds:
         return f"{yours} has a commit for it, but nobody has said that it did the job"
     if isinstance(grounds.get(Ground.DENIED), Statement):
         return f"{yours} has the commit, but somebody has seen the bug since"
+    if Ground.REVERTED in grounds:
+        return f"a part of the fix may have been reverted in {yours}"
     if Ground.NOT_MARKED in grounds:
         return f"its marker says nothing of GCC {version.branch}"
     if Ground.SILENCE in grounds or Ground.CULPRIT in grounds:
@@ -221,7 +227,7 @@ def _state_of_fix(exposure: Exposure, table: Sequence[BranchFix]) -> str:
     if done := [row for row in table if row.is_fixed]:
         return f"fixed {_where(done)}"
     if record.resolution == "FIXED" or exposure.has_fix_somewhere:
-        return "fixed, but the archive does not show in which release"
+        return NO_RELEASE_KNOWN
     if commits := [revision.label for row in table for revision in row.revisions]:
         state = "is still open" if record.is_open else "is not known to be fixed"
         return (
@@ -233,7 +239,7 @@ def _state_of_fix(exposure: Exposure, table: Sequence[BranchFix]) -> str:
         return f"no fix seen; open at its last mail{f' ({day_of(last)})' if last else ''}"
     if record.resolution:
         return f"closed as {record.resolution}, with no fix"
-    return "the archive does not show whether it was fixed"
+    return NO_STATE_KNOWN
 
 
 def _where(rows: Sequence[BranchFix]) -> str:

@@ -1,0 +1,71 @@
+"""The answer may be unknown but is never wrong, in any order of arrival."""
+
+import random
+from collections import Counter
+from datetime import timedelta
+
+from bugarchive.archive.ingest.rebuild import mark_everything
+from bugarchive.archive.queries.answers import Assessor
+from bugarchive.gcc.answer.exposure import Condition
+from bugarchive.gcc.answer.extents import KINDS, extents_of, position_of
+from bugarchive.gcc.versions import read_version
+from bugarchive.gcc.versions.series import ORDINALS
+from tests.answer.histories import CALENDAR, RELEASES, lives
+from tests.answer.stories import STORIES, told
+from tests.support.snapshot import snapshot
+
+TRUTHS = {Condition.AFFECTED: "affected", Condition.FIXED: "fixed", Condition.PREDATES: "predates"}
+
+
+def versions():
+    """Each release, and snapshots of trunk and of the branches, with their series and days."""
+    for series, minor, day in RELEASES:
+        yield f"{series}.{minor}", series, day
+        later = day + timedelta(40)
+        yield f"{series}.{minor}.1 {later:%Y%m%d}", series, later
+    for series, (branched, *_) in CALENDAR.items():
+        earlier = branched - timedelta(150)
+        yield f"{series}.0.0 {earlier:%Y%m%d}", series, earlier
+
+
+def test_no_answer_is_wrong_and_few_are_unknown(archive):
+    played = lives(120, seed=1)
+    archive.add(*(thread for life in played for thread in life.threads))
+    exposures = Assessor(None).exposures(life.number for life in played)
+    tally, wrong = Counter(), []
+    for typed, series, day in versions():
+        assessor = Assessor(read_version(typed))
+        for life in played:
+            said = TRUTHS.get(assessor.condition_of(exposures[life.number]), "unknown")
+            tally[said] += 1
+            if said not in ("unknown", truth := life.truth(series, day)):
+                wrong.append(f"{life.number}: {typed} is {truth}, not {said}")
+    assert not wrong, f"{len(wrong)} wrong:\n" + "\n".join(wrong[:20])
+    assert tally["unknown"] < 0.15 * tally.total(), tally
+    assert min(tally.values()) > 100, tally
+
+
+def test_any_order_of_arrival_equals_a_rebuild(archive):
+    mails = [mail for life in lives(15, seed=2) for thread in life.threads for mail in thread.mails]
+    mails += [mail for thread in told() for mail in thread.mails]
+    random.Random(3).shuffle(mails)
+    for part in range(12):
+        archive.add(*mails[part::12])
+    piecemeal = snapshot()
+    mark_everything()
+    archive.add()
+    assert snapshot() == piecemeal
+
+
+def test_the_stored_extents_are_the_rule_at_every_step(archive):
+    played = lives(30, seed=4)
+    archive.add(*told(), *(thread for life in played for thread in life.threads))
+    keys = [*(story["bug"] for story in STORIES), *(life.number for life in played)]
+    for key, exposure in Assessor(None).exposures(keys).items():
+        extents = extents_of(exposure)
+        for series in range(ORDINALS["4.6"], ORDINALS["20"]):
+            for step in range(14):
+                at = position_of(series, step)
+                stored = {each.kind for each in extents if each.start <= at < each.end}
+                ruled = KINDS.get(exposure.at_step(series, step).condition)
+                assert stored & set(KINDS.values()) == {ruled} - {None}, (key, series, step)
