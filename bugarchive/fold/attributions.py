@@ -1,7 +1,9 @@
 """Which of the culprits and fixes that people named on a bug still stand, as later words come."""
 
+import re
 from collections import OrderedDict
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import datetime
 from itertools import islice
 
@@ -16,6 +18,7 @@ from bugarchive.gcc.roles import RevisionMention, Role
 SUMMARY_ANCHOR = ""
 # A week's report shows this many culprits of a bug, and "it still fails" doubts this many fixes.
 MOST_AT_ONCE = 20
+MEANT = re.compile(r"\b(?:I meant|make that) (?:r\d|g:)[\w-]+[.!]?$", re.IGNORECASE)
 
 
 class RoleHolders:
@@ -36,6 +39,9 @@ class RoleHolders:
 
     def has(self, revision: Revision, anchor: str) -> bool:
         return revision in self._by_anchor.get(anchor, ())
+
+    def named_at(self, anchor: str) -> bool:
+        return anchor in self._by_anchor
 
     def names(self, revision: Revision) -> bool:
         return any(spelling in self._counts for spelling in self._anchors.spellings(revision))
@@ -106,6 +112,14 @@ class StandingClaims:
             if self._in_summary.names(revision) or self._in_comments.names(revision):
                 return Role.CAUSED
         return Role.MENTIONED
+
+    def as_meant(self, mention: RevisionMention) -> RevisionMention:
+        """ "Sorry, I meant R" gives R the role of the revision that the last comment named."""
+        last = self._last_comment or ""
+        if mention.role is not Role.MENTIONED or not MEANT.search(mention.evidence):
+            return mention
+        roles = ((Role.CAUSED, self._in_comments), (Role.FIXED, self.fixes))
+        return next((replace(mention, role=r) for r, held in roles if held.named_at(last)), mention)
 
     def set_summary(self, mentions: list[RevisionMention], date: datetime | None) -> None:
         """A culprit that was taken back stays so while the summary merely goes on naming it."""

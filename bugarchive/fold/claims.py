@@ -211,7 +211,7 @@ class _ClaimReader:
 
     def read_words(self, comment: ThreadComment) -> None:
         found = mentions_in_comment(comment.text, need_hash=self.need_hash, bug=self.number)
-        mentions = self.note(found, comment)
+        mentions = self.note([self.standing.as_meant(each) for each in found], comment)
         # Most comments come before there is anything to take back.
         is_worth_reading = mentions or self.standing or self.ledger.entries
         said = read_retraction(comment.prose()) if is_worth_reading else NO_RETRACTION
@@ -260,7 +260,9 @@ class _ClaimReader:
 
     def is_innocent(self, mention: RevisionMention) -> bool:
         """What a fix breaks is often told on the bug that it fixed, which is older than it."""
-        return self.ledger.is_fix(mention.revision) or blames_another_bug(mention, self.number)
+        posted = self.ledger.entry_of(mention.revision)
+        is_of_the_fix = self.ledger.is_fix(mention.revision) or bool(posted and posted.undoes)
+        return is_of_the_fix or blames_another_bug(mention, self.number)
 
     def final_claims(self) -> tuple[Claim, ...]:
         """One claim for each spelling and role, with the earliest evidence."""
@@ -327,6 +329,7 @@ def _ties(entry: LedgerEntry) -> Iterator[tuple[Revision, CommitRelation]]:
     # A revert on a branch may name the trunk commit, which still stands on trunk.
     named = [fix.commit.revision for fix in entry.undoes if fix.commit.revision]
     named += [original for fix in entry.undoes for original in fix.commit.picked_from]
+    named += entry.originals_of_undone
     for revision in commit.reverts:
         if not any(map(revision.is_same, named)):
             yield revision, CommitRelation.REVERTED

@@ -59,6 +59,7 @@ class LedgerEntry:
     is_partial: bool = False
     undone: Reversal | None = None
     undoes: list["LedgerEntry"] = field(default_factory=list)
+    originals_of_undone: list[Revision] = field(default_factory=list)
     undone_elsewhere: dict[str, Reversal] = field(default_factory=dict)
 
 
@@ -144,6 +145,8 @@ class CommitLedger:
             self._guessed = []
             self._undo_on(branch, fixes, entry.comment, entry.commit.revision)
             entry.undoes = fixes
+            originals = filter(None, (self._original_of(fix.commit) for fix in fixes))
+            entry.originals_of_undone = [e.commit.revision for e in originals if e.commit.revision]
             is_improved = revert.is_relanding and self._number in bug_numbers(revert.rest)
             entry.is_fix &= revert.is_replaced or (is_improved and bool(revert.subject))
         elif any(target.undoes for target in targets) or reverted_role is Role.CAUSED:

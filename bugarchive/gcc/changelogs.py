@@ -9,10 +9,13 @@ from typing import NamedTuple
 SECTION = re.compile(r"\[?[\w+/.-]{1,80}(?:/|ChangeLog|\]):?|[\w+/-]{1,80}:")
 # "* pt.cc, decl.cc (frob): Return early." A bullet in prose names no file.
 ENTRY = re.compile(r"\* +(?=[\w+{-]{1,80}[./]\S|[\w+-]{1,80}(?::| \())([^:(\[<]*)[^:]*:?(.*)")
+WITHOUT_STAR = re.compile(r"[\w/+-]{1,80}\.(?:cc?|h|md) \(\w+\): [A-Z]")
 FILE_NAME = re.compile(r"[^\s,./]*[./][^\s,]+")
 TEST_FILE = re.compile(
     r"\.(?:dg|target|old-deja|test|exp)\b|torture|c-c\+\+-common|testsuite/|^\d\d_[a-z_]+/"
 )
+# Authors forget a new heading after the test suite's entries.
+IN_SOURCES = re.compile(r"[^/]*$|(?:config|cp|c-family|fortran|analyzer)/")
 MANUAL_FILE = re.compile(r"(?:^|/)docs?/|\.(?:texi|rst|html|urls)$|(?:^|/)(?:README|NEWS)")
 BOOKKEEPING_FILE = re.compile(r"(?:^|/)(?:ChangeLog[^/]*|DATESTAMP|MAINTAINERS)?$")
 # "Fix typo" alone is as often a typo in code.
@@ -39,6 +42,9 @@ XFAILS = re.compile(r"(?<!remove )(?<!drop )(?<!un-)\b(?:xfail|dg-ice)", re.IGNO
 TESTS_TAG = re.compile(r"(?:[\w+/-]{1,20}[:,] ?)?\[?testsuite\b", re.IGNORECASE)
 MANUAL_TAG = re.compile(
     r"(?:[\w+/-]{1,20}[:,] ?)?\[?(?:docs?[:\],]|document(?:ation)?\b|\w+\.texi\b)", re.IGNORECASE
+)
+ABOUT_THE_CHANGELOG = re.compile(
+    r"^ChangeLog:|^(?:fix|add|correct)\w*(?: \S+){0,2} ChangeLog", re.I
 )
 SUBJECT_TAGS = re.compile(r"(?:[\w+/., -]{1,30}: |\[[^\]\n]{1,30}\] ?){0,3}")
 
@@ -120,7 +126,7 @@ def changelog_entries(message: str) -> list[ChangeLogEntry]:
         if entries and SAME_AS_ABOVE.match(note):
             note = entries[-1].note
         names = FILE_NAME.findall(found[1][:400]) or [found[1].strip()]
-        parts = (_part_of(section + name if "/" in name else name) for name in names)
+        parts = (_part_of(name if IN_SOURCES.match(name) else section + name) for name in names)
         part = min(parts, key=lambda each: each.value)
         if part in TESTS and (not note or NEW_FILE.match(note) or XFAILS.search(note)):
             part = SourcePart.NEW_TESTS
@@ -139,6 +145,7 @@ def _entry_texts(message: str) -> Iterator[tuple[str, str]]:
     """Each entry on one line, with "testsuite/" if it stands in the test suite's ChangeLog."""
     section, lines = "", list[str]()
     for line in (*map(str.strip, message.split("\n")), ""):
+        line = f"* {line}" if not lines and WITHOUT_STAR.match(line) else line
         is_heading = not line.startswith("*") and bool(SECTION.fullmatch(line))
         if lines and (not line or is_heading or line.startswith("* ")):
             yield section, " ".join(lines)
@@ -158,6 +165,8 @@ def _part_of(path: str) -> SourcePart:
 def _part_in_subject(subject: str) -> SourcePart:
     if XFAILS.search(subject) or (ADDS_TEST.search(subject) and not ALSO_MENDS.search(subject)):
         return SourcePart.NEW_TESTS
+    if ABOUT_THE_CHANGELOG.search(subject):
+        return SourcePart.COMMENTS
     if TESTS_TAG.match(subject):
         return SourcePart.MENDED_TESTS
     return SourcePart.MANUAL if MANUAL_TAG.match(subject) else SourcePart.COMPILER

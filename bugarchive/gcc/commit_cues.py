@@ -6,7 +6,7 @@ A commit that only adds a test tells which commit made that test pass.
 
 from dataclasses import replace
 
-from bugarchive.gcc.cue_words import CAUSED_BY, FAILS, GONE, SINCE, STARTED, WORKS, words
+from bugarchive.gcc.cue_words import CAUSED_BY, FAILS, GONE, NOT, SINCE, STARTED, WORKS, words
 from bugarchive.gcc.cues import (
     BLAME_AFTER,
     BLAME_BEFORE,
@@ -48,7 +48,14 @@ ASIDES = (
         rf"|redundant|obsolete|unused|dead|not needed|already|can now)\b{words(14)},?",
     ),
     Cue(NOTHING, rf"was{words(2)} fix\b.* (?:before|until)"),
-    Cue(NOTHING, SINCE, rf"{SAME_CLAUSE}(?:can|no longer need|unnecessary|redundant|unused)"),
+    Cue(
+        NOTHING,
+        SINCE,
+        rf"{SAME_CLAUSE}(?:can(?! be (?:an?|null))|no longer need|unnecessary|redundant|unused)",
+    ),
+    Cue(NOTHING, rf"us(?:e|es|ing){words(5)}(?: (?:added|introduced) (?:in|by)| that)"),
+    Cue(NOTHING, r"what", r"did for"),
+    Cue(NOTHING, r"fixed differently (?:by|in|with)"),
     Cue(NOTHING, after=rf"{ADVERB}(?:already|enabled us|allow(?:s|ed) us)"),
     Cue(NOTHING, r"\((?=[^()]{40})[^()]*|\((?:\w+ )+ever since", keeps_filler=True),
 )
@@ -66,7 +73,10 @@ CREDITS = (
 )
 STORIES = (
     Cue(IMPLICATED, after=rf"{ADVERB}{DID}"),
-    Cue(IMPLICATED, "in|with|as of", rf"{ADVERB}(?:i|we) {ADVERB}{DID}"),
+    Cue(IMPLICATED, "in|with|as of", rf"{ADVERB}(?:i|we) {ADVERB}(?:{DID}|now|end up)"),
+    Cue(IMPLICATED, after=rf"to \S+ {ADVERB}{DID}|went too|(?:was|is)n't"),
+    Cue(IMPLICATED, r"got (?:it|this|that) wrong in"),
+    Cue(IMPLICATED, "from|in", r"is (?:invalid|unsafe|wrong)"),
     Cue(IMPLICATED, after=rf"{ADVERB}(?:(?:i|we) )?fixed\b.*\b{WENT_WRONG}"),
     Cue(IMPLICATED, after=rf"{ADVERB}(?:was|is) (?:wrong|incorrect|incomplete|too|overly|not)"),
     Cue(IMPLICATED, rf"(?:(?!fixed|discussed|\w*tested)\w+ed|made){words(4)} (?:by|in|with)"),
@@ -84,14 +94,30 @@ NEWS_OF_A_FIX = (
         FIXED,
         r"(?:fixed|resolved|cured)\b(?:(?!start|caus|introduc|regress|broke).)* (?:by|with|in)",
     ),
-    Cue(FIXED, rf"{SINCE}|with", rf"(?:we|it|this|gcc) (?:now )?(?:correctly|accepts?|{GONE})"),
-    Cue(FIXED, after=rf"{ADVERB}(?:fixed|fixes|resolved|cured|made (?:us accept|\w+ {WORKS}))"),
+    Cue(
+        FIXED,
+        rf"{SINCE}|with",
+        rf"(?:we|it|this|gcc) (?:now )?(?:correctly|accepts?|{GONE}|\w+ the (?:right|correct))",
+    ),
+    Cue(FIXED, rf"(?:used to {FAILS}|{FAILS}){words(3)} (?:until|before|prior to)"),
+    Cue(FIXED, r"^fixed by .*"),
+    Cue(
+        FIXED,
+        after=rf"{ADVERB}(?:fixed|fixes|happened to fix|resolved|cured"
+        rf"|made (?:us accept|\w+ {WORKS}))",
+    ),
     Cue(FIXED, r"(?:fixed|resolved) (?:\w+ )?(?:pr|bug|test ?case|issue)|thanks to"),
 )
 WENT_AWAY = Cue(FIXED, after=r"(?:\S+ ){0,5}go away$")
 
 # These outrank the asides that they resemble.
 ORIGINS = (
+    Cue(IMPLICATED, rf"(?:trip|fail)\w*{words(4)} (?:added|introduced) (?:by|in)"),
+    Cue(
+        IMPLICATED,
+        r"(?:added|introduced) (?:by|in)",
+        rf"{NOT}|does(?:n't| not)|fails|causes|assumes",
+    ),
     # "re PR c++/4242 (ICE since R)" repeats the bug's summary.
     Cue(BLAMED, rf"^re (?:this|pr \S+) \(.*(?:{SINCE}|{STARTED}|{CAUSED_BY})"),
     Cue(IMPLICATED, rf"(?:introduced|added|changed){words(4)} as part of"),

@@ -80,7 +80,8 @@ PARTIAL = re.compile(
     rf"""\b(?: partial\s(?:fix|solution) | part(?:ial)?ly\s(?:fix|address|(?:re)?solve)
          | (?:this|it)\s(?:\w+\s)?is\s(?:(?:only|just)\s)?(?:an?|the)\s
            (?:first\s(?:step|part|half)|step\stowards?|prerequisite|preparat\w+|stop-?gap|start\b)
-         | as\sa\sfirst\sstep | first\sstep\s(?:to|in)
+         | as\sa\sfirst\sstep | a\sfirst\sstep\s(?:to|in)
+         | first\sstep\s(?:toward|to\sfix|in\sfix)\w*
          | (?<!be\s)(?:not|n't)\sa\s(?:complete|full)\sfix
          | (?:fix|address|solve)\w*\s(?:only\s)?(?:the\sfirst\s|one\s|a\s)?(?:part|half|some)\sof
            \s{THE_BUG}

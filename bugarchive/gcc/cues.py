@@ -21,6 +21,7 @@ from bugarchive.gcc.cue_words import (
     FAILS,
     FROM_THEN_ON,
     GONE,
+    HARM,
     HARMS,
     HEDGE,
     MENDED,
@@ -130,6 +131,8 @@ DENIALS = (
         rf"|nor (?:is|was) it|{DOUBT}{words(4)})"
         rf" (?:{CAUSED_BY}|related to|(?:start\w*|beg[ia]n|regress\w*|introduced) {PREPOSITION})",
     ),
+    Cue(CLEARED, r"wrong about|^forget(?: about)?|§,? (?:and )?not"),
+    Cue(CLEARED, r"^not", r"but §"),
     Cue(CLEARED, r"unrelated to|nothing to do with|independent of|predates|rule[sd]? out"),
     Cue(CLEARED, after=rf"{AUXILIARY}{HARMS} (?:nothing|no)"),
     Cue(CLEARED, rf"{DOUBT}(?: that)?", rf"{AUXILIARY}(?:{HARMS}|(?:the )?{CULPRIT})"),
@@ -183,6 +186,7 @@ REVERTS = (
     Cue(BLAMED, "^without", rf"(?:it|this|the \S+) {WORKS}$"),
     Cue(BLAMED, rf"{SUBJECT}{WORKS}(?: fine)? without"),
     Cue(BLAMED, after=rf"(?:and § )?(?:is |are )?reverted,? (?:\S+ ){{0,4}}{CURES}"),
+    Cue(FIXED, after=r"(?:\S+ ){0,5}go away,? and is (?:the|a) (?:\w+ )?fix"),
     # Without a revert, making a bug go away is said of commits that only hide it.
     Cue(NOTHING, after=r"(?!but|and)(?:\S+ ){0,5}go away$"),
 )
@@ -200,6 +204,11 @@ FIXES = (
     Cue(FIXED, rf"(?:commit|patch|change) (?:that|which) fixe[sd] {THIS_BUG}(?: is)?"),
     Cue(FIXED, r"fixing (?:commit|revision) (?:is|was)"),
     Cue(FIXED, rf"{SUBJECT}(?:is (?:ok|fine)|we (?:now )?(?:optimi|vectori)[sz]e \w+) {SINCE}"),
+    Cue(
+        FIXED,
+        rf"(?:the {HARM} stopped|(?:not|no longer) an? {HARM}|^all (?:is )?good"
+        rf"|(?:accepted|compiles) again){WHERE} (?:with|{SINCE})",
+    ),
     Cue(FIXED, SINCE, r"so (?:\w+ ){0,3}fixed"),
     Cue(
         FIXED,
@@ -228,6 +237,7 @@ FIXES = (
 )
 BLAME_BEFORE = (
     Cue(BLAMED, rf"{CAUSED_BY}|{STARTED}|{SINCE}|{BISECTED}"),
+    Cue(BLAMED, r"(?:start|beg[ia]n)\w* (?:\w+ )?(?:earlier|later|before that),? (?:with|at|in)"),
     # "The culprit seems to be R", "My guess is R", "Fixes: R"
     Cue(
         BLAMED,

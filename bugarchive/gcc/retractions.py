@@ -15,8 +15,8 @@ SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n\s*\n")
 HINT = re.compile(
     r"ignor|disregard|scratch|mind|forget|wrong|mistak|retract|withdr|soon|alarm|sorry|oops|actual"
     r"|correct|meant|still|persist|remain|back|again|not|n't|rever|bisect|older|before|predat|latent"
-    r"|existing|unmask|expos|uncover|trigger|reveal|instead|real|innocent|herring|strike|no[,.]"
-    r"|nope|undo|undid|my bad"
+    r"|existing|unmask|expos|uncover|trigger|reveal|instead|real|innocent|herring|strike|no[,.:]"
+    r"|nope|undo|undid|my bad|visible|redid|redo|as before|too\b"
 )
 # A supposition, a question or a plan states nothing.
 UNSURE = re.compile(
@@ -28,14 +28,19 @@ EARLIER_WORDS = r"""(?: (?:my|the|that)\s(?:(?:last|previous|earlier|above|prior
                         (?:comment|message|remark|note|claim|post|statement)
                       | the\sabove | what\si\s(?:said|wrote) | (?:comment\s?\#?|\#c|c\#)\d{1,6} )"""
 DISOWNS = re.compile(
-    rf"""\b(?: (?<!not\s)(?<!n't\s)(?:ignore|disregard|scratch|strike|forget|retract|withdraw)
+    rf"""\b(?: (?<!not\s)(?<!n't\s)(?<!we\s)
+               (?:ignore|disregard|scratch|strike|forget|retract|withdraw)
                \s(?:about\s)?(?:{EARLIER_WORDS}|(?:that|this|me)(?=[.,;:!]|$))
-             | never\s?mind | take\s(?:that|it|this)\sback | take\sback\s{EARLIER_WORDS}
+             | never\s?mind(?!\s(?:the|about)\b)
+             | take\s(?:that|it|this)\sback | take\sback\s{EARLIER_WORDS}
              | spoke\stoo\s(?:soon|early) | false\salarm | i\swas\s(?:wrong|mistaken)(?!\sabout)
              | {EARLIER_WORDS}\s(?:is|was)\s(?:wrong|incorrect|mistaken|bogus|a\smistake
                                              |(?:meant\s)?for\s(?:another|a\sdifferent))
              | (?:^|(?<=,\s)|(?<=the\s))wrong\s(?:bug|pr)\b(?!\snumber)
-             | (?:tested|used|ran|tried|built|was\s(?:test|us)ing)\s(?:with\s)?the\swrong )""",
+             | that\s(?:can't|cannot)\sbe\sright
+             | that\swas\s(?:with\s)?an?\s(?:release|old|stale|patched)\s(?:build|tree|compiler)
+             | (?<!we\s)(?:tested|used|ran|tried|built|was\s(?:test|us)ing)
+               \s(?:with\s)?the\swrong )""",
     re.VERBOSE,
 )
 COMMENT_NUMBER = re.compile(r"(?:comment ?#?|#c|c#)(\d{1,6})")
@@ -57,6 +62,8 @@ DENIES_BISECTION = re.compile(
                \s(?:before|without)\s(?:{THAT_COMMIT}|(?:that|it)(?=[.,;]|$))
              | (?:fail|crash|ice|happen)\w*\s(?:before|without)\s(?:{THAT_COMMIT}|that|it)
                ,?\s(?:too|as\swell)
+             | (?:revision|commit)\s(?:just\s)?before\s(?:it|that)\s(?:also\s)?(?:fail|crash|ice)
+             | no[,:.]\sit\salready\s(?:fail|crash|ice)\w*\s(?:with|at|in)\sr\d[\w-]*
              | predates\s{THAT_COMMIT}
              | reverting\s(?:it|that|{THAT_COMMIT})\s(?:does|did)\s?{NOT}\s(?:help|fix) )""",
     re.VERBOSE,
@@ -70,7 +77,7 @@ STILL_FAILS = re.compile(
              | {NOT}\s(?:actually\s|really\s)?fix\s(?:it|this|the\s(?:bug|ice|crash|problem))
              | (?:bug|ice|crash|problem|issue|failure|it)(?:\s(?:persists|remains(?=[.,]|\son|$))
                  |(?:\sis|'s|\shas\scome|\scame)\sback\b)
-             | (?:fails|crashes|ices|failing|crashing)\sagain
+             | (?:fails|crashes|ices|failing|crashing)\s(?:again|(?:just\s)?as\sbefore)
              | (?:only|just|merely)\s(?:went\slatent|hid(?:den|es)?\b|mask(?:ed|s)
                                        |made\s(?:it|the\s\w+)\slatent) )""",
     re.VERBOSE,
@@ -78,18 +85,23 @@ STILL_FAILS = re.compile(
 # "no longer sure that it still fails", "it still fails before the fix", "a related test"
 OTHER_FAILURE = re.compile(
     rf"{NOT} still"
-    r"|\b(?:before|without|older|similar|related|variant|another|different|backport\w*)\b"
+    r"|\b(?:pr|bug) ?\d+ (?:is )?still|\breverted (?:the \w+|it) and\b"
+    r"|\b(?:(?<!as )before|without|older|similar|related|variant|another|different|backport\w*)\b"
 )
 CORRECTS = re.compile(
     r"""^(?:actually|sorry|oops|correction|no|nope|my\s(?:bad|mistake)|err?m?|rather)\b[,.:!\s]
       | \b(?: i\smeant | make\sthat | (?:real|actual|true|right|correct)\s(?:culprit|commit|revision
               |fix|cause) | (?:actually|really)\s(?:start|beg[ia]n|caused|fixed|introduced)\w*
-            | re-?bisect\w* | bisect\w*\sagain | (?:new|second|fresh)\sbisect\w*
+            | re-?bisect\w* | re(?:did|done)\sthe\sbisect\w*
+            | bisect\w*\sagain | (?:new|second|fresh)\sbisect\w*
             | instead[.!]?$ )""",
     re.VERBOSE,
 )
 ONLY_EXPOSED = re.compile(
-    r"""\b(?: (?:only|just|merely|simply)\s(?:have\s)?(?:expos|uncover|trigger|reveal|unmask)\w*
+    r"""\b(?: (?:only|just|merely|simply)\s(?:have\s)?
+              (?:(?:expos|uncover|reveal|unmask)\w*|trigger(?:ed|s(?=\s(?:it|this|an?|the)\b)))
+            | made\s(?:it|this|the\s\w+)\svisible
+            | (?:underlying|real)\s(?:bug|problem|issue)\sis\s(?:\w+\s)?older
             | (?<!went\s)(?<!gone\s)(?<!go\s)(?<!goes\s)(?<!became\s)(?<!made\sit\s)(?<!now\s)
               latent(?!\s(?:on\strunk|again|since\sr|with\sr|after\sr))
             | (?:expos|uncover|reveal|unmask)\w*
@@ -97,29 +109,46 @@ ONLY_EXPOSED = re.compile(
             | pre-?existing\s(?:bug|problem|issue) | (?:exposed|uncovered)\s(?:it|this)\b )""",
     re.VERBOSE,
 )
-EXPOSURE_HINTS = ("latent", "expos", "uncover", "trigger", "reveal", "unmask", "existing")
+EXPOSURE_HINTS = (
+    "latent",
+    "expos",
+    "uncover",
+    "trigger",
+    "reveal",
+    "unmask",
+    "existing",
+    "visible",
+    "older",
+)
 NOT_LATENT = re.compile(rf"{NOT}(?: \w+){{0,3}} (?:latent|expos)")
 UNDONE = r"(?:reverted|backed\sout|rolled\sback|undone|undid|withdrawn|withdrew)"
 WORK = r"(?:fix(?:es)?|patch(?:es)?|changes?|commits?|backports?|it|this|that|them|both|r\d[\w-]+)"
 HAS_REVERTED = re.compile(
     rf"""(?: ^(?:(?:now|so|patch|fix|backport|change|commit),?\s)?
+           | ^(?!i\s|we\s)\w+\s(?=reverted\s(?:it|this|that|the\s(?:fix|patch))\b)
+           | \band\s(?:has\sbeen|was)\s(?:since\s)?
            | \b(?:i|we)(?:'ve|\shave|\shad)?\s(?:(?:now|just|also|therefore|temporarily)\s)* )
          (?:{UNDONE}(?!\sto\b)|(?:backed|rolled|taken|took)\s(?:the\s|my\s)?{WORK}\s(?:out|back))
        | \b(?:i|we)\s(?:have\s)?had\sto\s(?:revert|back\s(?:\w+\s){{0,2}}out|undo|roll\sback)
        | \b(?:{WORK}|g:\w+)(?:\s(?:for|on|to|from|in)(?:\s[\w.+/-]+){{1,4}}?)?
-         \s(?:was|were|got|is\snow|ha(?:s|ve)\s(?:now\s|since\s)?been|had\sto\sbe)
+         \s(?:was|were|got|is(?:\snow)?|ha(?:s|ve)\s(?:now\s|since\s)?been|had\sto\sbe)
          \s(?:(?:now|later|since|also|then|temporarily)\s)?{UNDONE}""",
     re.VERBOSE,
 )
 # A trial in somebody's own tree, or the revert of the commit that caused the bug.
 OTHER_REVERT = re.compile(
-    r"""\b(?: local(?:ly)? | (?:my|our)\s(?:own\s)?(?:tree|copy|build|checkout|package) | downstream
+    r"""\b(?: local(?:ly)? | (?:my|our)\s(?:own\s)?(?:tree|copy|build|checkout|package|distr\w+)
+            | downstream | came\s+back | summary | title | milestone | priority
             | when | once | to\s(?:test|check|see|confirm) | offending | culprit | part(?:ial)?ly
-            | part\sof | fixed | fixes\s(?:it|this|the) | goes\saway | went\saway | is\sgone
+            | part\sof | (?<!not\s)fixed | fixes\s(?:it|this|the) | goes\saway | went\saway
+            | is\sgone
             | re-?(?:appl|land|commit)\w+ | (?:that|which)\s(?:caused|introduced)\sthis )\b""",
     re.VERBOSE,
 )
-REASON = re.compile(r"\b(?:because|since|as it|it broke|but|due to)\b|;|\b(?:stays|remains)\b")
+REASON = re.compile(r"\b(?:because|since|as it|it broke|but|due to)\b|;|\b(?:stays|remains)\b|,")
+# "reverted in r14-200" names the revert, and not what went.
+BY_REVISION = re.compile(r" (?:in|by|with|as) (?:commit )?(?:r\d|g:)\S+")
+HARM_DONE = re.compile(r"\b(?:caused|broke|introduced|triggered) (?:pr|bug) ?[\w+/]*\d")
 AGAIN = re.compile(r"\b(?:again|too|as well|also)\b")
 # "the 13 branch", "gcc-13", "13.2", "on 4.9"
 SERIES = re.compile(
@@ -188,13 +217,18 @@ def read_retraction(prose: str) -> Retraction:
             if STILL_FAILS.search(sentence) and not OTHER_FAILURE.search(sentence)
         ),
         reverts=tuple(
-            whereabouts(sentence[: found.end()] + REASON.split(sentence[found.end() :])[0])
+            _what_was_reverted(sentence, found)
             for sentence in hinted
             if (found := HAS_REVERTED.search(sentence))
             and not (UNSURE.search(sentence[: found.end()]) or sentence.endswith("?"))
             and not OTHER_REVERT.search(sentence)
         ),
     )
+
+
+def _what_was_reverted(sentence: str, found: re.Match[str]) -> Whereabouts:
+    lead = HARM_DONE.sub("", sentence[: found.end()])
+    return whereabouts(lead + BY_REVISION.sub("", REASON.split(sentence[found.end() :])[0]))
 
 
 def says_only_exposed(sentence: str) -> bool:

@@ -28,11 +28,13 @@ UNDO = rf"""(?: (?: undo(?:es|ing)? | roll(?:s|ed|ing)?[\s-]?back | tak(?:es?|in
                   | withdraw(?:s|ing)? | unapply | retract | rever(?:sion|sal)\sof )
                 (?=\s{EARLIER_WORK})
               | (?:back|roll|tak|pull)\w{{0,3}} (?=\s{EARLIER_WORK}\s(?:out|back)\b)
-              | (?:remov|drop|pull)\w{{0,4}}
-                (?=\s(?:the|my|this)\s(?:\S{{1,30}}\s){{0,2}}(?:fix|patch|backport)\b(?!-)) )"""
+              | (?:remov|drop|pull|disabl|revers)\w{{0,4}}
+                (?=\s(?:(?:the|my|this)\s(?:\S{{1,30}}\s){{0,2}}(?:fix|patch|backport)\b(?!-)|r\d+-))
+              | (?:restore|go\sback\sto|return\sto)\sthe\s\w+\s(?:from\s)?before
+                (?=\s{EARLIER_WORK}) )"""
 HINT = re.compile(
     r"rever|back|undo|withdraw|unappl|retract|reappl|re-|reland|recommit|reinst|restor"
-    r"|(?:remov|drop|pull|tak)\w* (?:the|my|this|it|out)\b"
+    r"|(?:remov|drop|pull|tak|disabl)\w* (?:the|my|this|it|out|r\d+)\b|return to"
 )
 PARTLY = re.compile(r"\bpart(?:ial(?:ly)?|ly)\s$", re.IGNORECASE)
 A_PART = re.compile(r"\s(?:\S+\s){0,3}?(?:parts?|hunks?|bits?|half|portion|some)\sof\b", re.I)
@@ -46,6 +48,9 @@ STATEMENT = re.compile(
 )
 # "c++: lambda fix reverted"
 PASSIVE_SUBJECT = re.compile(rf"{CHANGE}\b.*\b(?:reverted|backed out|withdrawn)\b", re.IGNORECASE)
+PASSIVE = re.compile(
+    rf"\b(?:the|my) (?:previous|last|earlier) {CHANGE} is (?:reverted|undone)", re.I
+)
 NAMES_EARLIER_WORK = re.compile(rf"[\s:]+(?:{EARLIER_WORK}|\"|PR|\d{{4}}-)", FLAGS)
 OBJECT_END = re.compile(
     r"""[.;](?:\s|$) | (?<!:)\n\s*\n | \n\s*\* | \s--?\s | \s(?:and|but)\s(?=[a-z]{3,}\s)(?!commit)
@@ -131,7 +136,9 @@ def read_revert(subject: str, message: str) -> Revert | None:
     own, repeated = (message[: block.start()], message[block.start() :]) if block else (message, "")
     is_relanding = _relands(title)
     opening = STATEMENT.match(title)
-    is_titled = bool(is_relanding or opening or PASSIVE_SUBJECT.search(title))
+    is_titled = bool(
+        is_relanding or opening or PASSIVE_SUBJECT.search(title) or PASSIVE.search(own)
+    )
     quoted = QUOTED.search(title) if is_titled else None
     own = own.replace(quoted[0].strip(), "") if quoted else own
     entries = changelog_entries(own)
