@@ -44,6 +44,7 @@ CULPRITS = {
     "r14-7002": (DI, "arm: Shorten Thumb-1 epilogues"),
     "r14-8955": (EMIL, "Fortran: resolve ASSOCIATE selectors lazily"),
     "r14-9180": (DI, "combine: Retry after each distributed note"),
+    "r15-4120": (BO, "tree-optimization: Recognise saturating adds in narrower types"),
     "r15-8801": (GITA, "libstdc++: Add a shortcut for the width of formatted strings"),
     "r16-2207": (BO, "ranger: Give _BitInt types their own ranges"),
     "r16-3318": (EMIL, "ada: Expand delta aggregates in place"),

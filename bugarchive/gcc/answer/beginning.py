@@ -66,7 +66,7 @@ class Beginning:
         if self._is_latent:
             return None
         if any(holds is not False or landing for holds, landing in found):
-            is_placed = all(_is_placed(landing) for _, landing in found if landing)
+            is_placed = all(_is_of_series(landing, point.series) for _, landing in found if landing)
             return Conclusion(None, premises) if is_placed else None
         if self._culprit_misses is not None:
             return Conclusion(None, premises) if point.series >= self._culprit_misses else None
@@ -159,5 +159,5 @@ class Beginning:
         return not self._record.calendar.was_open(series, (dropped.time or 0) + CLOSING_SLACK)
 
 
-def _is_placed(landing: Landing) -> bool:
-    return landing.point is not None and landing.point.series == landing.point.last_series
+def _is_of_series(landing: Landing, series: int) -> bool:
+    return landing.point is not None and landing.point.series == landing.point.last_series == series

@@ -27,7 +27,7 @@ SNAPSHOT_LASTS = DAY + 3600
 class Point(NamedTuple):
     """A place in GCC's history, as nearly as it is known.
 
-    It lies between the steps `low` and `high` of a series, and between two times. `count` is the M
+    It lies between the steps `low` and `high` of a series, and between two times. `number` is the M
     of rN-M. A point on trunk may be as late as `last_series`; for any other that is its `series`.
     """
 
@@ -37,7 +37,7 @@ class Point(NamedTuple):
     high: int
     earliest: int = 0
     latest: int = NEVER
-    count: int | None = None
+    number: int | None = None
 
     @property
     def is_on_trunk(self) -> bool:
@@ -55,8 +55,8 @@ def contains(later: Point, earlier: Point) -> bool | None:
     if later.series > earlier.last_series:
         return True if earlier.high == ON_TRUNK else False if earlier.low > ON_TRUNK else None
     if later.series == later.last_series == earlier.series == earlier.last_series:
-        if later.count is not None and earlier.count is not None:
-            return later.count >= earlier.count
+        if later.number is not None and earlier.number is not None:
+            return later.number >= earlier.number
         if later.low > earlier.high or (later.low == earlier.high and is_release(later.low)):
             return True
         if later.high < earlier.low:
@@ -137,7 +137,7 @@ def point_of_commit(
         latest = min(window.latest, calendar.days[named].branched.latest)
         window = window if latest < window.earliest else Window(window.earliest, latest)
         return Point(named, named, ON_TRUNK, ON_TRUNK, *window, count)
-    return series_during(named, window, calendar)._replace(count=count)
+    return series_during(named, window, calendar)._replace(number=count)
 
 
 def point_of_seat(seat: Seat, revision: Revision, time: int, topology: Topology) -> Point | None:
@@ -177,7 +177,7 @@ def points_of(version: Version, calendar: Calendar, built_from: Point | None = N
         return [whole_step(series, step, calendar) for step in range(FIRST_RELEASE, last + 1, 2)]
     low, high = _named_steps(version, version.release)
     count = count_of(version.revision) if version.revision else None
-    point = Point(series, series, low, high, count=count)
+    point = Point(series, series, low, high, number=count)
     return _by_step(_dated(point, version, calendar) if version.day else point, calendar)
 
 
@@ -202,18 +202,18 @@ def _dated(named: Point, version: Version, calendar: Calendar) -> Point:
         named = named._replace(low=named.low + 1, high=named.low + 1)
     low, high = max(named.low, then.low), min(named.high, then.high)
     if low <= high:
-        return then._replace(low=low, high=high, count=named.count)
+        return then._replace(low=low, high=high, number=named.number)
     # Upstream cannot have printed this number on that day, and either may be the true one.
     low, high = min(named.low, then.low), max(named.high, then.high)
     return named._replace(low=low, high=high, latest=then.latest if then.low > low else NEVER)
 
 
 def _by_step(point: Point, calendar: Calendar) -> list[Point]:
-    if point.low == point.high and point.count is not None:
+    if point.low == point.high and point.number is not None:
         return [point]
     last = min(point.high, max(point.low, calendar.last_release(point.series)) + 1)
     return [
-        whole_step(point.series, step, calendar)._replace(count=point.count)
+        whole_step(point.series, step, calendar)._replace(number=point.number)
         if is_release(step)
         else point._replace(low=step, high=step)
         for step in range(point.low, last + 1)

@@ -84,7 +84,7 @@ FIELDS = (
         "fixed-in",
         FieldKind.VERSION,
         "The first release of a series with its fix, or that series",
-        "fixed-in:15.2",
+        "fixed-in:15.3",
         from_mail=False,
     ),
     QueryField(

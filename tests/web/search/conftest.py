@@ -1,3 +1,3 @@
-from tests.search.conftest import each_engine, sample
+from tests.search.conftest import sample
 
-__all__ = ["each_engine", "sample"]
+__all__ = ["sample"]
