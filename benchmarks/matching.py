@@ -1,6 +1,7 @@
 """Measure crash matching against the archive in BUGARCHIVE_DATA. docs/matching.md has the figures.
 
 python -m benchmarks.matching pastes PASTES.jsonl      records of "bug", "kind", "gcc", "paste"
+python -m benchmarks.matching failures CASES.jsonl     records of "bug", "also", "gcc", "text"
 python -m benchmarks.matching frames BUGS.jsonl.gz     records of "id" and "description"
 python -m benchmarks.matching logs                     logs of 20 MB; needs no archive
 python -m benchmarks.matching busiest                  the sites with most bugs
@@ -24,8 +25,10 @@ import django
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "bugarchive.settings")
 django.setup()
 
+from django.db import transaction  # noqa: E402
+
 from bugarchive.archive.models import Crash as Row  # noqa: E402
-from bugarchive.gcc.crashes import Crash, compiler_in, find_crashes  # noqa: E402
+from bugarchive.gcc.crashes import Crash, find_crashes  # noqa: E402
 from bugarchive.gcc.crashes.translations import translations  # noqa: E402
 from bugarchive.matching import (  # noqa: E402
     LogMatch,
@@ -33,6 +36,7 @@ from bugarchive.matching import (  # noqa: E402
     match_log,
     top_crash_sites,
 )
+from bugarchive.matching.logs import read_log  # noqa: E402
 from tests.gcc.crashes.samples import DAMAGE  # noqa: E402
 
 Record = dict[str, Any]
@@ -71,6 +75,30 @@ def pastes(path: Path) -> None:
     score("without the version", [{**case, "gcc": None} for case in cases])
     score("damaged", cases, lambda log: chance.choice(list(DAMAGE.values()))(log))
     score("translated", cases, lambda log: translated(log, chance))
+    described = [case for case in cases if case["kind"] not in ("signal-only", "not-described")]
+    print(f"with the true bug's crashes hidden: matches {sum(map(claims_another, described))}")
+
+
+def claims_another(case: Record) -> bool:
+    with transaction.atomic():
+        Row.objects.filter(bug__number=case["bug"]).delete()
+        verdict = match_log(case["paste"], gcc=case["gcc"]).verdict
+        transaction.set_rollback(True)
+    return verdict is Verdict.MATCHES
+
+
+def failures(path: Path) -> None:
+    """A case whose bug is null is a programmer's own mistake."""
+    count: Counter[str] = Counter()
+    for case in map(json.loads, path.read_bytes().splitlines()):
+        first = match_log(case["text"], gcc=case["gcc"]).failures[0]
+        true = {case["bug"], *case.get("also", [])}
+        right = [any(bug.number in true for bug in (r.bug, *r.duplicates)) for r in first.results]
+        is_claim, is_first = first.verdict == "matches", right[:1] == [True]
+        count.update({"with a bug": case["bug"] is not None, "first": is_first})
+        count.update({"top ten": any(right), "claims": is_claim, "true": is_claim and is_first})
+        count["own mistakes blamed"] += is_claim and case["bug"] is None
+    print(*(f"{name} {number}" for name, number in count.items()), sep="; ")
 
 
 def translated(log: str, chance: random.Random) -> str:
@@ -128,7 +156,7 @@ def large_logs() -> Iterator[tuple[str, str]]:
 def logs() -> None:
     for name, log in large_logs():
         start = time.process_time()
-        crashes, _ = find_crashes(log), compiler_in(log)
+        crashes = read_log([log]).crashes
         print(f"{name:24} {time.process_time() - start:5.2f} s, {len(crashes)} crashes")
 
 
@@ -147,7 +175,7 @@ def busiest() -> None:
 
 def main() -> None:
     measures: dict[str, Callable[..., None]] = {
-        f.__name__: f for f in (pastes, frames, logs, busiest)
+        f.__name__: f for f in (pastes, failures, frames, logs, busiest)
     }
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter

@@ -1,13 +1,15 @@
 """What speaks for and against a bug being the cause of a build failure.
 
-Each weight is roughly the log of how much likelier its evidence is of the true bug than of another.
+Each weight is roughly the log of how much likelier its clue is of the true bug than of another.
+docs/failures.md says how they were chosen.
 """
 
 import re
-from collections.abc import Iterator, Set
+from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 from bugarchive.archive.models import Bug, ReportedFailure
 from bugarchive.bugmail.notification import GCC_TRACKER
@@ -15,26 +17,48 @@ from bugarchive.fold.crashes import SCRATCH_NAME
 from bugarchive.gcc.failures import BuildFailure, FailureKind
 from bugarchive.gcc.failures.masking import masked_message, plain_quotes
 from bugarchive.gcc.failures.terms import LIBRARY_NAME, flags_in, words_in
-from bugarchive.gcc.versions import branch_year
+from bugarchive.gcc.versions import branch_year, read_version
 from bugarchive.gcc.years import year_filed, year_of
-from bugarchive.matching.crash_query import Evidence
 from bugarchive.matching.failure_candidates import FailureCandidate, FailureQuery
 from bugarchive.matching.present import weight_of_age
 
-SAME_CHAIN = 6.0
-SAME_MESSAGE = 4.0
-SAME_FLAG = 2.0
-SAME_DETAILS = 2.0
-SAME_CODE = 4.0
-# A summary's words are far from independent, so each counts for a part of its rarity.
-SUMMARY_WORD = 0.3
-# What sort of bug it is: its language, and whether it is about a false complaint at all.
-FITS = 1.0
-MISFITS = -2.5
+# What a clue counts for when its measure is 1.
+WEIGHTS = {
+    # A comment of the bug shows a like failure.
+    "message": 4.5,
+    "details": 2.0,
+    "chain": 6.0,
+    "header": 3.0,
+    "other chain": -1.5,
+    "code": 4.0,
+    "other message": -1.5,
+    "flag": 2.3,
+    "other flag": -2.0,
+    # Its summary.
+    "quoted": 4.0,
+    "quoted too": 1.0,
+    "rarest word": 0.15,
+    "setting": 0.3,
+    "focus": 1.3,
+    "unseen setting": -0.6,
+    "needs option": -1.2,
+    # What sort of bug it is.
+    "false complaint": 3.0,
+    "other fault": -3.5,
+    "later stage": -2.0,
+    "sister language": -2.0,
+    "other language": -5.0,
+    # Its time.
+    "same series": 1.0,
+    "marked": 0.4,
+    "marker ended": -1.4,
+    "years late": -1.4,
+    "years early": -1.4,
+    "age": 1.0,
+}
 # Bugs are mostly met from the year before a release to two after it.
 YEARS_BEFORE, YEARS_AFTER = 1.0, 2.0
-EACH_YEAR_OUTSIDE = -0.6
-MOST_FOR_YEARS = -4.0
+MOST_YEARS = 7.0
 LEAST_LIKENESS = 0.5
 # A chain as short as operator[] calling nothing is shared by every misuse of that function.
 SHORTEST_TELLING_CHAIN = 3
@@ -60,86 +84,109 @@ SAYS_SOMETHING_ELSE = re.compile(
       | \[meta-bug\] | error[ ]message | (?:poor|confusing|unhelpful|improve|better)[ ]""",
     re.VERBOSE | re.IGNORECASE,
 )
+# What a log would show, if the bug needs it: by a heading, a note or a name of the library.
+VISIBLE_SETTINGS = frozenset(
+    words_in("template lambda constexpr coroutine concept std boost module openmp omp vector")
+)
+# An option that most builds lack. -fno-x names a way around a bug, and not its condition.
+UNUSUAL_OPTION = re.compile(
+    r"(?<![\w-])-(?:f(?!no-|permissive)|m)[a-z][\w-]{2,}|\b[AUT]B?SAN\b|-O[g0]\b"
+)
 KEYWORDS = {
     FailureKind.WARNING: {"diagnostic", "false-positive"},
     FailureKind.ERROR: {"rejects-valid"},
     FailureKind.ASSEMBLER: {"assemble-failure"},
     FailureKind.LINKER: {"link-failure"},
 }
+# Code is rejected by a front end, before any of these sees it.
+LATER_STAGES = frozenset({"analyzer", "debug", "ipa", "rtl-optimization", "tree-optimization"})
 LANGUAGE_OF_COMPONENT = {
     **{name: name for name in ("c", "fortran", "ada", "go", "d", "java", "modula2", "rust")},
     **{"c++": "c++", "libstdc++": "c++", "libfortran": "fortran", "libgcj": "java"},
 }
 
+_version = lru_cache(maxsize=1024)(read_version)
+
+
+class Clue(NamedTuple):
+    """One entry of WEIGHTS as found of one bug: how far it holds, and in words for the user."""
+
+    name: str
+    measure: float = 1.0
+    reason: str = ""
+    singles_out: bool = False
+
 
 @dataclass(frozen=True, slots=True)
 class Weighed:
-    """A bug with its evidence. `comment` is the anchor of the comment with the likest failure."""
+    """A bug with its clues. `comment` is the anchor of the comment with the likest failure."""
 
     bug: Bug
     comment: str
-    likeness: tuple[Evidence, ...]
-    circumstances: tuple[Evidence, ...]
+    likeness: tuple[Clue, ...]
+    circumstances: tuple[Clue, ...]
 
     @property
-    def evidence(self) -> tuple[Evidence, ...]:
+    def clues(self) -> tuple[Clue, ...]:
         return self.likeness + self.circumstances
 
     @property
     def score(self) -> float:
-        return sum(each.weight for each in self.evidence)
+        return weight_of(self.clues)
+
+
+def weight_of(clues: Iterable[Clue]) -> float:
+    return sum(WEIGHTS[clue.name] * clue.measure for clue in clues)
 
 
 def weigh(question: FailureQuery, candidate: FailureCandidate) -> Weighed:
     bug, failure = candidate.bug, question.failure
     compared = [(list(_against_report(failure, each)), each) for each in candidate.reports]
-    shown, report = max(
-        compared, key=lambda pair: sum(each.weight for each in pair[0]), default=([], None)
-    )
-    if not any(each.reason and each.weight > 0 for each in shown):
-        shown, report = [], None
+    shown, report = max(compared, key=lambda pair: weight_of(pair[0]), default=([], None))
+    if not any(each.reason and each.measure > 0 for each in shown):
+        shown, report = [Clue("other message", bool(compared))], None
     likeness = (
         *shown,
         _flag(failure, bug, candidate.reports),
         *_summary(question, bug, is_shown=report is not None),
     )
-    circumstances = (*_sort_of_bug(failure, bug, report), _years(question, bug))
+    circumstances = (
+        *_conditions(question, bug),
+        *_sort_of_bug(failure, bug, report),
+        *_years(question, bug),
+    )
     return Weighed(bug, report.comment if report else "", likeness, circumstances)
 
 
-def _against_report(failure: BuildFailure, report: ReportedFailure) -> Iterator[Evidence]:
+def _against_report(failure: BuildFailure, report: ReportedFailure) -> Iterator[Clue]:
     likeness = _overlap(_phrases(failure.wording), _phrases(report.wording))
-    is_same = failure.wording == report.wording
     if likeness >= LEAST_LIKENESS:
-        yield Evidence(SAME_MESSAGE * likeness, f"{'the same' if is_same else 'a like'} message")
+        yield Clue("message", likeness, f"{'the same' if likeness == 1 else 'a like'} message")
         yield _details(failure, report)
     elif failure.flag is None or failure.flag != report.flag:
         return
     yield _chain(failure, report)
-    if is_same and _is_same_code(failure, report):
-        yield Evidence(SAME_CODE, f"in the same code, {report.compiling}", singles_out=True)
+    if failure.wording == report.wording and _is_same_code(failure, report):
+        yield Clue("code", 1, f"in the same code, {report.compiling}", singles_out=True)
 
 
-def _details(failure: BuildFailure, report: ReportedFailure) -> Evidence:
+def _details(failure: BuildFailure, report: ReportedFailure) -> Clue:
     """The numbers, the library's names and the notes, which the wording leaves out."""
-    ours, theirs = _particulars(failure.message), _particulars(report.message)
-    ours |= {masked_message(note) for note in failure.notes[:2]}
-    theirs |= {masked_message(note) for note in report.notes}
-    share = _overlap(ours, theirs)
-    return Evidence(SAME_DETAILS * share, "with the same details" * (share == 1))
+    ours = _particulars(failure.message, failure.notes[:2])
+    share = _overlap(ours, _particulars(report.message, tuple(report.notes)))
+    return Clue("details", share, "with the same details" * (share == 1))
 
 
-def _chain(failure: BuildFailure, report: ReportedFailure) -> Evidence:
-    if not (failure.chain and report.chain):
-        if failure.header and failure.header == report.header:
-            return Evidence(SAME_CHAIN / 2, f"in the same header, {failure.header}")
-        return Evidence(-FITS if bool(failure.header) != bool(report.header) else 0)
+def _chain(failure: BuildFailure, report: ReportedFailure) -> Clue:
     shared = [name for name in failure.chain if name in report.chain]
     if not shared:
-        return Evidence(-FITS)
+        if failure.header and failure.header == report.header:
+            return Clue("header", 1, f"in the same header, {failure.header}")
+        return Clue("other chain", any((failure.header, report.header)))
     way = shared[0] if len(shared) == 1 else f"{shared[0]} from {shared[-1]}"
-    return Evidence(
-        SAME_CHAIN * _overlap(set(failure.chain), set(report.chain)),
+    return Clue(
+        "chain",
+        _overlap(set(failure.chain), set(report.chain)),
         f"through the library's {way}",
         singles_out=len(shared) >= SHORTEST_TELLING_CHAIN and _is_not_callers(failure, report),
     )
@@ -176,63 +223,90 @@ def _is_same_code(failure: BuildFailure, report: ReportedFailure) -> bool:
     )
 
 
-def _flag(failure: BuildFailure, bug: Bug, reports: tuple[ReportedFailure, ...]) -> Evidence:
+def _flag(failure: BuildFailure, bug: Bug, reports: tuple[ReportedFailure, ...]) -> Clue:
     named = flags_in(bug.title)
     flags = named | {report.flag for report in reports if report.flag}
-    if failure.flag in flags:
-        return Evidence(SAME_FLAG, f"the same flag, {failure.flag}")
+    name = (failure.flag or "")[2:]
+    if failure.flag in flags or ("-" in name and name in bug.title):
+        return Clue("flag", 1, f"the same flag, {failure.flag}")
     # People write -Wunused for -Wunused-variable, and -Wuninitialized for -Wmaybe-uninitialized.
-    if failure.flag and any(flag[2:] in failure.flag for flag in flags):
-        return Evidence(SAME_FLAG / 2)
-    return Evidence(-SAME_FLAG if named else 0)
+    if name and any(flag[2:] in name for flag in flags):
+        return Clue("flag", 0.5)
+    return Clue("other flag", bool(named))
 
 
-def _summary(question: FailureQuery, bug: Bug, *, is_shown: bool) -> Iterator[Evidence]:
-    """Where no comment shows the message, a summary that has its words stands in for it."""
-    weights = question.weights
-    shared = _summary_words(bug.title).intersection(weights)
-    if not shared:
+def _summary(question: FailureQuery, bug: Bug, *, is_shown: bool) -> Iterator[Clue]:
+    """A summary that has the message's words stands in for a comment that shows it.
+
+    Those words come together, so they count as one. Each word of the setting counts by itself.
+    """
+    weights, words = question.weights, _summary_words(bug.title)
+    if not (shared := words.intersection(weights)):
         return
-    mass = sum(weights[word] for word in shared)
-    yield Evidence(SUMMARY_WORD * mass, f"its summary has {_spelled(shared, bug.title, question)}")
-    if not is_shown and (whole := sum(weights.get(word, 0) for word in question.said)):
-        yield Evidence(SAME_MESSAGE * sum(weights[word] for word in shared & question.said) / whole)
+    said = [weights[word] for word in shared & question.said]
+    whole = sum(weights[word] for word in question.said if word in question.counts) or 1
+    yield Clue(
+        "focus",
+        len(shared) / len(words),
+        f"its summary has {_spelled(shared, bug.title, question)}",
+    )
+    yield Clue("quoted too" if is_shown else "quoted", sum(said) / whole)
+    yield Clue("rarest word", max(said, default=0))
+    yield Clue("setting", sum(weights[word] for word in shared - question.said))
 
 
-def _sort_of_bug(
-    failure: BuildFailure, bug: Bug, report: ReportedFailure | None
-) -> Iterator[Evidence]:
+def _conditions(question: FailureQuery, bug: Bug) -> Iterator[Clue]:
+    """What the summary says the bug needs, and the log gives no sign of."""
+    unseen = (_summary_words(bug.title) & VISIBLE_SETTINGS).difference(question.weights)
+    yield Clue("unseen setting", min(len(unseen), 2))
+    yield Clue("needs option", bool(UNUSUAL_OPTION.search(bug.title)))
+
+
+def _sort_of_bug(failure: BuildFailure, bug: Bug, report: ReportedFailure | None) -> Iterator[Clue]:
     if KEYWORDS[failure.kind].intersection(bug.keywords) or SAYS_IT_IS_FALSE.search(bug.title):
-        yield Evidence(FITS)
+        yield Clue("false complaint")
     if SAYS_SOMETHING_ELSE.search(bug.title):
-        yield Evidence(MISFITS)
+        yield Clue("other fault")
     front_end = LANGUAGE_OF_COMPONENT.get(bug.component or "")
+    if failure.kind is FailureKind.ERROR and not report and bug.component in LATER_STAGES:
+        yield Clue("later stage")
     language = front_end or (report.language if report else None)
     if failure.language and language and language != failure.language:
         # C and C++ share most warnings, and all that come after the front end.
         is_shared = failure.flag and {language, failure.language} == {"c", "c++"}
-        yield Evidence(-FITS if is_shared else 2 * MISFITS)
+        yield Clue("sister language" if is_shared else "other language")
 
 
-def _years(question: FailureQuery, bug: Bug) -> Evidence:
+def _years(question: FailureQuery, bug: Bug) -> Iterator[Clue]:
     """Whether the bug was about in the compiler's time. Most bugs' answer is unknown."""
     if bug.tracker != GCC_TRACKER:
-        return Evidence(0)
+        return
     version, filed = question.version, year_filed(bug.opened, bug.number)
     last_mail = year_of(bug.changed) if bug.changed else filed
     if version is None:
-        return Evidence(weight_of_age(question.present, filed, last_mail if bug.is_open else None))
+        yield Clue(
+            "age", weight_of_age(question.present, filed, last_mail if bug.is_open else None)
+        )
+        return
+    if (reported := _version(bug.version)) and reported.branch == version.branch:
+        yield Clue("same series", 1, f"reported with GCC {version.branch}")
     late, early = filed - version.year - YEARS_AFTER, version.branched - YEARS_BEFORE - filed
     if bug.branches and branch_year(bug.branches[0]) <= version.branched:
         late /= 2
         if version.branched <= branch_year(bug.branches[-1]):
-            return Evidence(FITS, f"marked as a regression in GCC {version.branch}")
+            yield Clue("marked", 1, f"marked as a regression in GCC {version.branch}")
+            return
+        # A regression that no later branch has, trunk included, was mended before them.
+        yield Clue("marker ended")
     if bug.is_open:
         # Nobody has closed it, but an old bug is often mended unnoticed.
         early = min(early, version.branched - last_mail) / 2
-    if max(late, early) <= 0:
-        return Evidence(0, f"filed in {int(filed)}")
-    return Evidence(max(EACH_YEAR_OUTSIDE * max(late, early), MOST_FOR_YEARS))
+    years = min(max(late, early, 0), MOST_YEARS)
+    yield Clue(
+        "years late" if late > early else "years early",
+        years,
+        f"filed in {int(filed)}" * (not years),
+    )
 
 
 def _overlap(one: Set[object], other: Set[object]) -> float:
@@ -247,8 +321,10 @@ def _phrases(wording: str) -> frozenset[tuple[str, str]]:
     return frozenset(pairwise(["", *words]))
 
 
-def _particulars(message: str) -> set[str]:
-    return {*NUMBER.findall(message), *LIBRARY_NAME.findall(message)}
+@lru_cache(maxsize=4096)
+def _particulars(message: str, notes: tuple[str, ...]) -> frozenset[str]:
+    named = (*NUMBER.findall(message), *LIBRARY_NAME.findall(message))
+    return frozenset((*named, *map(masked_message, notes)))
 
 
 @lru_cache(maxsize=20_000)

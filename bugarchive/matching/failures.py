@@ -12,19 +12,19 @@ from bugarchive.gcc.failures import BuildFailure, FailureKind, plain_mistake
 from bugarchive.gcc.versions import Version
 from bugarchive.matching import verdicts
 from bugarchive.matching.failure_candidates import failure_candidates, failure_query
-from bugarchive.matching.failure_evidence import Weighed, weigh
+from bugarchive.matching.failure_evidence import Weighed, weigh, weight_of
 from bugarchive.matching.present import ASSUMES_MAINTAINED
 from bugarchive.matching.results import Result, Suspect, answered, unsure
 
 MOST_LISTED = 10
 BUGS_ANSWERED = 20
-LEAST_LIKENESS = 2.5
+LEAST_LIKENESS = 2.0
 # The score of all that the archive lacks: the user's own mistake, or a bug that nobody has filed.
-SCORE_OF_NO_BUG = 11.0
+SCORE_OF_NO_BUG = 13.0
 LEAST_LIKELIHOOD = 0.6
-RESOLVED_INVALID = -2.5
+RESOLVED_INVALID = -3.5
 NOT_A_BUG = "reported before, and not a bug"
-NOT_AFFECTED = -3.0
+NOT_AFFECTED = -2.0
 # The standings of a compiler that cannot have the bug.
 SPARED = {
     Standing.HAS_FIX: "but your compiler already has its fix",
@@ -82,7 +82,7 @@ def match_failure(
         return FailureMatch(failure, FailureVerdict.NO_MATCH, MISTAKE_HEADLINE, (mistake,))
     question = failure_query(failure, version)
     weighed = [weigh(question, each) for each in failure_candidates(question, tracker)]
-    alike = [each for each in weighed if sum(e.weight for e in each.likeness) >= LEAST_LIKENESS]
+    alike = [each for each in weighed if weight_of(each.likeness) >= LEAST_LIKENESS]
     results = _results(sorted(alike, key=lambda each: (-each.score, -each.bug.key)), version)
     verdict = _verdict(results)
     assumed = (ASSUMES_MAINTAINED,) if results and version is None else ()
@@ -133,7 +133,7 @@ def _suspects(weighed: list[Weighed]) -> list[Suspect]:
 
 def _suspect(bug: Bug, group: list[Weighed], missing_original: int | None) -> Suspect:
     best = group[0]
-    reasons = [each.reason for each in best.evidence if each.reason]
+    reasons = [each.reason for each in best.clues if each.reason]
     if best.bug != bug:
         reasons.append(f"as shown in its duplicate {best.bug.number}")
     is_no_bug = bug.resolution == "INVALID"

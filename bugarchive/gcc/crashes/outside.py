@@ -16,12 +16,21 @@ from bugarchive.gcc.crashes.translations import signal_in_english, translations
 
 # A cue such as "137" can stand on every line of a log.
 MOST_LINES_OF_A_CUE = 2000
+LAST_CHARACTERS = 4000
 KILLED = signal_crash("Killed")
 OUT_OF_MEMORY = Crash("out of memory", kind=CrashKind.ENVIRONMENT, cause=Cause.OUT_OF_MEMORY)
 CUES = (
-    *(" 137", "=137", "(137)", " 143", "SIGKILL", "OOMKilled", "killed", "Terminated", "signal "),
-    *("limit exceeded", "of memory", "memory exhausted", "allocate memory", "BFD ", "ntern"),
-    *("PLEASE submit", "command failed due", "LLVM ERROR"),
+    *(" 137", "=137", "(137)", "SIGKILL", "OOMKilled", "illed", "Terminated", "signal "),
+    *(
+        "limit exceeded",
+        "of memory",
+        "memory exhausted",
+        "allocate memory",
+        "BFD ",
+        "nternal error",
+    ),
+    *("nternal linker", "PLEASE submit", "command failed due", "LLVM ERROR"),
+    *("*** ", "collect2", " cc1", " f951", " lto1"),
 )
 
 
@@ -101,14 +110,16 @@ def _death_on(raw_line: str) -> Crash | None:
 
 
 def _lines_with_cues(text: str) -> Iterator[str]:
-    is_ascii = text.replace("‘", "").replace("’", "").isascii()
-    cues = (*CUES, *(name for name in _words_for_killed() if name.isascii() or not is_ascii))
-    spans = {span for cue in cues for span in islice(_spans(cue, text), MOST_LINES_OF_A_CUE)}
+    spans = {span for cue in CUES for span in islice(_spans(cue, text), MOST_LINES_OF_A_CUE)}
+    # A search for each language's word is dear. The shell's bare word ends a log, and every other
+    # line with one has a cue.
+    ending = max(len(text) - LAST_CHARACTERS, 0)
+    spans.update(span for word in _words_for_killed() for span in _spans(word, text, ending))
     return (text[start:end] for start, end in sorted(spans))
 
 
-def _spans(cue: str, text: str) -> Iterator[tuple[int, int]]:
-    found = text.find(cue)
+def _spans(cue: str, text: str, since: int = 0) -> Iterator[tuple[int, int]]:
+    found = text.find(cue, since)
     while found >= 0:
         first, last = max(found - LONGEST_LEAD, 0), min(found + LONGEST_LEAD, len(text))
         start = max(text.rfind("\n", first, found), text.rfind("\r", first, found)) + 1 or first

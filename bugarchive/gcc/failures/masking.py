@@ -4,7 +4,9 @@ import re
 
 LONGEST_WORDING = 160
 # Each locale has its quotes. GCC before 4.0 and Binutils open with a backtick.
-OTHER_QUOTES = re.compile(r"«[ \u00a0]|[ \u00a0]»|[‘’`“”„«»‹›「」]")
+OTHER_QUOTES = re.compile(r"[‘’`“”„«»‹›「」]")
+# French pads them, « so ». German turns them round, »so«, and has its blanks outside.
+PADDED_QUOTES = re.compile(r"(?<![^\s(])«[ \u00a0]([^«»]*?)[ \u00a0]»")
 # An apostrophe inside a word, as in "can't", opens nothing.
 QUOTED = re.compile(r"(?<!\w)'(.*?)'(?![\w'])|(?<!\w)\"([^\"]*)\"")
 ASIDE = re.compile(r" ?\{aka [^{}]*\}|; did you mean .*|,? at \(\d\)| \(first use in this .*")
@@ -47,7 +49,9 @@ LONGEST_SIGNATURE = 1500
 
 
 def plain_quotes(text: str) -> str:
-    return text if text.isascii() and "`" not in text else OTHER_QUOTES.sub("'", text)
+    if text.isascii() and "`" not in text:
+        return text
+    return OTHER_QUOTES.sub("'", PADDED_QUOTES.sub(r"'\1'", text) if "«" in text else text)
 
 
 def masked_message(message: str, *, has_symbols: bool = False) -> str:

@@ -54,6 +54,12 @@ class _Draft:
     steps: tuple[Step, ...]
     code: str | None = None
     notes: list[str] = field(default_factory=list)
+    sequel: "_Draft | None" = None
+
+    def is_followed_by(self, later: Complaint) -> bool:
+        """A second error on one line says more of what the first is about."""
+        own = self.complaint
+        return (own.kind, own.file, own.line) == (FailureKind.ERROR, later.file, later.line)
 
     def is_about(self, file: str | None) -> bool:
         return file == self.complaint.file or any(file == step.file for step in self.steps)
@@ -127,6 +133,8 @@ class FailureReader:
             or PROBE_FILE.search(complaint.file or "")
         ):
             self._awaiting_code = _Draft(complaint, steps)
+            if self._recent and self._recent[-1].is_followed_by(complaint):
+                self._recent[-1].sequel = self._awaiting_code
             self._recent.append(self._awaiting_code)
             self._settle(RECENT)
 
@@ -204,7 +212,8 @@ def _failure(draft: _Draft) -> BuildFailure:
     kind, message, is_fatal, flag, file, line = draft.complaint
     named = [(function_name(step.function), step.file) for step in draft.steps if step.function]
     chain = dict.fromkeys(name for name, where in named if name and _is_library(name, where))
-    contexts = [step.context for step in draft.steps if step.context]
+    steps = draft.steps + (draft.sequel.steps if draft.sequel else ())
+    contexts = [step.context for step in steps if step.context]
     contexts += ["macro" for note in draft.notes if note.startswith("in expansion of macro")]
     return BuildFailure(
         kind=kind or FailureKind.ERROR,

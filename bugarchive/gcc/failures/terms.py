@@ -29,9 +29,11 @@ ENDING = re.compile(
 )
 EMPTY_WORDS = frozenset(
     """about after also an and any are as at be because been before being between bug but by can
-    cannot could did do does doesn due error errors for from gcc gives had has have here how in
+    cannot could did do does doesn due error errors expected
+    for from gcc gives had has have here how in
     inside into is isn it its may must no non not of on only or regression should since so some than
-    that the their there this to up use used uses using via warning warnings was were when where
+    that the their there this to token up
+    use used uses using via warning warnings was were when where
     which will with within without would""".split()  # noqa: SIM905
 )
 # Ways to name one thing, as GCC and as people do. Each adds the words on its right.
@@ -64,14 +66,25 @@ SYNONYMS = tuple(
         (r"is (?:private|protected)|inaccessible|access (?:check|control)", "access"),
         (r"no match(?:ing)? (?:function|for)|overload", "overload"),
         (r"not (?:been )?declared|undeclared|look.?up", "lookup"),
-        (r"expected .* before|syntax error|\bpars(?:e|ing)", "parse"),
+        (r"expected .*before|syntax error|\bpars(?:e|ing)", "parse"),
         (r"undefined (?:ref|symbol)|unresolved (?:ref|symbol)|\blink(?:er|ing)?\b", "link"),
+        (r"__m(?:64|128|256|512)|intrinsic|\bsimd", "intrinsic"),
         (r"basic_string", "string"),
+        (r"data member named|designat", "designated initializer"),
+        (r"structured bind|decompos", "structured binding"),
+        (r"closure|captur", "lambda capture"),
+        (r"noexcept|exception.specif", "noexcept"),
+        (r"pure virtual|abstract", "abstract"),
+        (r"dependent (?:scope|name|type)|typename", "dependent"),
+        (r"non-void function|no return statement", "return"),
+        (r"implicitly deleted|defaulted|= ?default", "defaulted"),
     )
 )
 ANY_SYNONYM = re.compile("|".join(sign.pattern for sign, _ in SYNONYMS))
 # Inside quotes, only what the language or its library names says anything of the bug.
 LIBRARY_NAME = re.compile(r"(?:std|boost)::[\w:]+|\b_[A-Z_]\w+|<[a-z -]{3,40}>|\bnullptr_t\b")
+# The parser names what it would have taken, which says nothing of the code that it met.
+GRAMMAR_EXPECTED = re.compile(r"(?<=^expected )[a-z -]+ (?=before )")
 TEMPLATE_PARAMETERS = re.compile(r" \[with .*")
 
 
@@ -122,7 +135,7 @@ def _public_part(message: str) -> str:
         kept = LIBRARY_NAME.findall(text) + re.findall(r"\b(?:constexpr|operator|decltype)\b", text)
         return " ".join(kept + [sign for sign in ("::~", "{}") if sign in text])
 
-    return QUOTED.sub(keep, plain_quotes(message))
+    return QUOTED.sub(keep, GRAMMAR_EXPECTED.sub("", plain_quotes(message)))
 
 
 @lru_cache(maxsize=20_000)
