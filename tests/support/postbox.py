@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+from bisect import insort
 from contextlib import contextmanager
 from email import message_from_bytes, policy
 
@@ -15,7 +16,8 @@ class Postbox:
     """The server's handler. `refused` addresses get `refusal`."""
 
     def __init__(self):
-        self.mails, self.refused = [], set()
+        # `recipients` is kept sorted, since aiosmtpd reads every property at each connection.
+        self.mails, self.recipients, self.refused = [], [], set()
         self.refusal = "550 No such user"
         self.hangs_up = False
         self.seconds_a_mail = 0
@@ -30,16 +32,13 @@ class Postbox:
         await asyncio.sleep(self.seconds_a_mail)
         self.mails.append(message_from_bytes(envelope.content, policy=policy.default))
         assert envelope.rcpt_tos == [self.mails[-1]["To"]]
+        insort(self.recipients, envelope.rcpt_tos[0])
         return "250 OK"
 
     async def handle_QUIT(self, server, session, envelope):
         if self.hangs_up:
             server.transport.abort()
         return "221 Bye"
-
-    @property
-    def recipients(self):
-        return sorted(mail["To"] for mail in self.mails)
 
 
 @contextmanager

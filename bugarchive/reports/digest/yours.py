@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from bugarchive.archive.models import Bug, Commit, RepositoryCommit, Span
 from bugarchive.archive.queries.answers import Assessor
 from bugarchive.archive.queries.caching import until_archive_changes
-from bugarchive.archive.queries.repository_commits import in_chunks, revisions_in
+from bugarchive.archive.queries.repository_commits import in_chunks, revisions_in, stored_topology
 from bugarchive.archive.queries.revision_links import links_with_originals
 from bugarchive.bugmail.notification import GCC_TRACKER
 from bugarchive.gcc.answer.exposure import Condition, Exposure
-from bugarchive.gcc.markers import TRUNK
 from bugarchive.gcc.priorities import KIND_NAMES
+from bugarchive.gcc.topology import Topology
 from bugarchive.gcc.versions import Version
 from bugarchive.reports.digest.lines import Line, plain_lines
 from bugarchive.reports.outlooks import Outlook, moments_in, outlook_at
@@ -101,8 +101,12 @@ def _stirred(period: CalendarPeriod) -> list[int]:
     alive = Bug.objects.filter(first_mail__lt=period.end, changed__gte=period.start)
     keys = set(alive.filter(of_tracker(GCC_TRACKER, "key")).values_list("key", flat=True))
     posted = Commit.objects.filter(date__gte=period.start, date__lt=period.end)
-    pushed = RepositoryCommit.objects.filter(date__gte=period.start, date__lt=period.end)
-    links = links_with_originals(revisions_in(posted) | revisions_in(pushed.exclude(branch=TRUNK)))
+    # Trunk has most commits, and none of them is a backport.
+    on_branches = RepositoryCommit.objects.filter(
+        branch__in=(stored_topology() or Topology()).forks
+    )
+    pushed = on_branches.filter(date__gte=period.start, date__lt=period.end)
+    links = links_with_originals(revisions_in(posted) | revisions_in(pushed))
     keys.update(posted.values_list("bug", flat=True), (link.bug_key for link in links.all))
     return sorted(keys)
 
