@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from bugarchive.bugmail.notification import Field, Person
 from bugarchive.fold.scripted_edits import (
@@ -24,6 +25,7 @@ from bugarchive.gcc.versions.calendar import DAY, CalendarEntry, Occasion
 STEP, WORDS, DOUBTS, FIELDS = 1e-4, 2e-5, 4e-5, 6e-5
 # "That is another bug" answers what was said in the last few comments.
 COMMENTS_ANSWERED = 3
+COMMENTS_DISOWNED = 8
 # A thread of any length has far fewer that differ.
 MOST_STATEMENTS = 400
 # A bug is also reopened to ask for a backport, or because its fix was reverted.
@@ -71,7 +73,8 @@ def fold_notices(timeline: Timeline) -> Iterator[CalendarEntry]:
     """The releases and the closings of branches that the release managers' comments announce."""
     for step in timeline.dated_steps:
         for comment in step.entry.comments:
-            if len(comment.text) > LONGEST_NOTICE or not comment.date:
+            is_notice = "released" in comment.text or "branch" in comment.text
+            if len(comment.text) > LONGEST_NOTICE or not (comment.date and is_notice):
                 continue
             time = int(comment.date.timestamp())
             text = " ".join(comment.own_text().split())
@@ -111,7 +114,7 @@ class _StatementReader:
 
     def read_comment(self, comment: ThreadComment) -> None:
         prose = comment.prose()
-        if self._by_comment and prose:
+        if prose and self._is_worth_taking_back():
             self._take_back(comment, prose)
         start = len(self.statements)
         for said, version, quote, is_of_tip in read_sayings(prose):
@@ -137,6 +140,10 @@ class _StatementReader:
         if timeline.status_is_from_filing:
             self._set(Field.STATUS, Said.OPEN, Medium.OTHER_FIELD, [])
 
+    def _is_worth_taking_back(self) -> bool:
+        """Most threads have said nothing in words. Old words are seldom what is withdrawn."""
+        return any(islice(reversed(self._by_comment.values()), COMMENTS_DISOWNED))
+
     def _take_back(self, comment: ThreadComment, prose: str) -> None:
         retraction = read_retraction(prose)
         if retraction.disowns:
@@ -145,10 +152,7 @@ class _StatementReader:
             for index in self._by_comment.get(anchor or "", ()):
                 self._withdraw(index)
         if says_it_is_another_bug(prose):
-            answered = zip(
-                reversed(self._by_comment.items()), range(COMMENTS_ANSWERED), strict=False
-            )
-            for (anchor, indexes), _ in answered:
+            for anchor, indexes in islice(reversed(self._by_comment.items()), COMMENTS_ANSWERED):
                 for index in indexes if anchor != "c0" else ():
                     if self.statements[index].said in (Said.FAILS, Said.STILL_FAILS):
                         self._withdraw(index)

@@ -40,7 +40,7 @@ class FixProgress(NamedTuple):
     def unfixed(self, marked: Sequence[str]) -> tuple[str, ...]:
         """Those of these branches that have had no commit, and are not known to be fixed."""
         exposure = self.exposure
-        committed = set(exposure.standing_landings())
+        committed = set(exposure.standing_landings)
 
         def is_waiting(series: int) -> bool:
             held = (each.landing for each in exposure.commits.on_line(series))
@@ -93,7 +93,7 @@ def committed_bugs(tracker: str | None) -> list[Committed]:
 
 
 def _fixes(exposure: Exposure) -> tuple[CommittedFix, ...]:
-    return tuple(_fix(landing, exposure) for landing in exposure.standing_landings())
+    return tuple(_fix(landing, exposure) for landing in exposure.standing_landings)
 
 
 def _fix(landing: Landing, exposure: Exposure) -> CommittedFix:

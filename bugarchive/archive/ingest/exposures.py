@@ -35,9 +35,9 @@ from bugarchive.archive.queries.repository_commits import in_chunks, sources_of
 from bugarchive.archive.storage.testimonies import Packed, Reach, pack, unpack_testimony
 from bugarchive.archive.storage.writing import insert, writing
 from bugarchive.fold.links import LinkKind
-from bugarchive.gcc.answer.branches import branch_table
+from bugarchive.gcc.answer.branches import fixing_releases
 from bugarchive.gcc.answer.exposure import Exposure
-from bugarchive.gcc.answer.extents import extents_of
+from bugarchive.gcc.answer.extents import ExtentKind, extents_of
 from bugarchive.gcc.revisions import Revision
 from bugarchive.gcc.versions.calendar import Calendar
 
@@ -101,8 +101,10 @@ def _store(
 def _reach(exposure: Exposure) -> Reach:
     if not exposure.is_answerable:
         return Reach([], [], False)
-    releases = [str(row.release) for row in branch_table(exposure) if row.is_fixed and row.release]
-    return Reach(extents_of(exposure), releases, exposure.has_fix_somewhere)
+    extents = extents_of(exposure)
+    if all(extent.kind is not ExtentKind.FIXED for extent in extents):
+        return Reach(extents, [], exposure.has_fix_somewhere)
+    return Reach(extents, fixing_releases(exposure), exposure.has_fix_somewhere)
 
 
 def _news_in(keys: Sequence[int]) -> set[tuple[str, object]]:

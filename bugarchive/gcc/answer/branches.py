@@ -84,20 +84,9 @@ class BranchFix:
 @lru_cache(maxsize=TABLES_REMEMBERED)
 def branch_table(exposure: Exposure) -> tuple[BranchFix, ...]:
     """Newest series first."""
-    record = exposure.record
-    landings: dict[int | None, list[Landing]] = {}
-    for landing in exposure.standing_landings():
-        if point := landing.point:
-            is_placed = point.series == point.last_series
-            if is_placed or landing.is_dated:
-                landings.setdefault(point.series if is_placed else None, []).append(landing)
-    works, fails = _known(record.said[Said.WORKS]), _known(record.said[Said.FAILS])
-    told = {
-        end.point.series
-        for end in exposure.ending.told
-        if end.statement.said is not Said.CLOSED and end.point.series == end.point.last_series
-    }
-    named = {*record.ever_marked, *works, *fails, *told, *(s for s in landings if s is not None)}
+    landings = _by_series(exposure)
+    works, fails = (_known(exposure.record.said[said]) for said in (Said.WORKS, Said.FAILS))
+    named = {*exposure.record.ever_marked, *works, *fails, *_with_an_end(exposure, landings)}
     rows = [
         _row(
             exposure, series, landings.get(series, []), works.get(series, ()), fails.get(series, ())
@@ -113,8 +102,34 @@ def branch_table(exposure: Exposure) -> tuple[BranchFix, ...]:
     return tuple(rows)
 
 
-def first_fixed_release(exposure: Exposure, series: int) -> int | None:
+def fixing_releases(exposure: Exposure) -> list[str]:
+    """The first fixed release of each series that the marker, a commit or words speak of."""
+    named = {*exposure.record.ever_marked, *_with_an_end(exposure, _by_series(exposure))}
+    steps = ((series, _first_fixed_release(exposure, series)) for series in sorted(named))
+    return [release_name(series, step) for series, step in steps if step]
+
+
+def _by_series(exposure: Exposure) -> dict[int | None, list[Landing]]:
+    """The commits that stand. Those to trunk at a time when its series is in doubt have None."""
+    landings: dict[int | None, list[Landing]] = {}
+    for landing in exposure.standing_landings:
+        if point := landing.point:
+            is_placed = point.series == point.last_series
+            if is_placed or landing.is_dated:
+                landings.setdefault(point.series if is_placed else None, []).append(landing)
+    return landings
+
+
+def _with_an_end(exposure: Exposure, landings: dict[int | None, list[Landing]]) -> set[int]:
+    told = (end for end in exposure.ending.told if end.statement.said is not Said.CLOSED)
+    said = {end.point.series for end in told if end.point.series == end.point.last_series}
+    return said | {series for series in landings if series is not None}
+
+
+def _first_fixed_release(exposure: Exposure, series: int) -> int | None:
     """The step of a series' first release that is known to have the fix, made or still to come."""
+    if not (exposure.commits.patches or exposure.ending.told or exposure.record.working):
+        return None
     days = exposure.calendar.days[series]
     made = exposure.calendar.last_release(series)
     told = (end.point.high + 1 for end in exposure.ending.told if end.point.series == series)
@@ -132,7 +147,7 @@ def _row(
     works: tuple[str, ...],
     fails: tuple[str, ...],
 ) -> BranchFix:
-    step = first_fixed_release(exposure, series)
+    step = _first_fixed_release(exposure, series)
     at_tip = exposure.at_step(series, LAST_STEP)
     is_fixed = step is not None or at_tip.condition is Condition.FIXED
     times = [each.point.latest for each in landings if each.is_dated and each.point and each.time]

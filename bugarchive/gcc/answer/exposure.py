@@ -139,6 +139,8 @@ class Exposure:
 
     @cached_property
     def has_fix_somewhere(self) -> bool:
+        if not (self.commits.patches or self.ending.told):
+            return False
         ends = (tip_of(series) for series in self.series_told_of)
         return any(self.ending.at(point).holds for point in (*ends, TIP_OF_TRUNK))
 
@@ -158,6 +160,7 @@ class Exposure:
                 return list(landings.values())
         return []
 
+    @cached_property
     def standing_landings(self) -> list[Landing]:
         """Each commit of a fix that has been neither reverted on its branch nor found to fail."""
         failed = self.failed_landings()

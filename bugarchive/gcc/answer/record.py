@@ -1,5 +1,6 @@
 """A bug's statements sorted by what they say, each with the point that it speaks of."""
 
+from collections import defaultdict
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -74,7 +75,7 @@ class BugRecord:
     def __init__(self, testimony: Testimony, calendar: Calendar) -> None:
         self.testimony = testimony
         self.calendar = calendar
-        self.said: dict[Said, list[Statement]] = {said: [] for said in Said}
+        self.said: dict[Said, list[Statement]] = defaultdict(list)
         # A bug that is reopened for a backport was still closed because its fix worked.
         self.closures: list[Statement] = []
         for statement in testimony.statements:

@@ -14,15 +14,18 @@ LONGEST_SENTENCE = 400
 MOST_VERSIONS = 8
 
 SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n\s*\n")
-# Nearly all sentences have none of these.
-HINT = re.compile(
-    r"fix|still|work|fail|crash|\bice|repro|confirm|back|since|start|resolv|done|gone|risky|fine"
-    r"|\bok\b|persist|remain|latent|affect|longer|broke|invasive|regress|happen|\bonly|segfault"
-    r"|introduc|again|miscompil|\bnew in|solved|mended|patch"
+# Nearly all sentences have none of these, or one of the second kind and no version.
+TELLS_BY_ITSELF = re.compile(
+    r"fix|still|back|solved|done|gone|too |persist|remain|latent|only|again|mended|as before"
+)
+TELLS_OF_A_VERSION = re.compile(
+    r"work|fail|crash|ice|repro|confirm|since|start|began|fine|ok|affect|longer|broke|regress"
+    r"|happen|segfault|introduc|miscompil|new in|patch|present|occur"
 )
 MAY_SAY_FIXED = re.compile(r"fix|solved|mended|ported|gone|done|the patch")
+MAY_REFUSE = re.compile(r"port|too |fix|only")
 MAY_SAY_STILL = re.compile(r"still|fix|gone|persist|remain|back|again|latent|hid|mask")
-MAY_NAME_PLACE = re.compile(r"[ c+/-]\d|^\d|trunk|master|mainline|head")
+MAY_NAME_PLACE = re.compile(r"[\sc+/-]\d|^\d|trunk|master|mainline|head")
 GCC = r"(?:(?:gcc|g\+\+|gfortran|gnat)(?:\s(?:version|release)\s|[\s-])?|releases/gcc-|version\s)"
 NUMBER = r"\d\d?(?:\.\d\d?){0,2}(?:\.x)?(?![\w%]|[.-]\d|-bit)"
 TRUNK_WORDS = r"(?:trunk|master|mainline|head)\b"
@@ -171,11 +174,14 @@ class Saying(NamedTuple):
 def read_sayings(prose: str) -> list[Saying]:
     """What a comment's own prose states. Questions, plans and suppositions state nothing."""
     sayings: list[Saying] = []
-    for written in SENTENCE_END.split(prose[:MOST_CHARACTERS]):
+    prose = prose[:MOST_CHARACTERS]
+    if not _may_say_something(prose.lower()):
+        return sayings
+    for written in SENTENCE_END.split(prose):
         sentence = written.lower()
         # A shell and a debugger say "done" too, but in lower case.
         is_output = written.startswith("done")
-        if len(sentence) <= LONGEST_SENTENCE and HINT.search(sentence) and not is_output:
+        if len(sentence) <= LONGEST_SENTENCE and _may_say_something(sentence) and not is_output:
             sentence = " ".join(sentence.replace("’", "'").split())
             quote = " ".join(written.split())
             quote = quote if len(quote) <= LONGEST_QUOTE else f"{quote[: LONGEST_QUOTE - 1]}…"
@@ -187,15 +193,21 @@ def says_it_is_another_bug(prose: str) -> bool:
     return bool(IS_ANOTHER_BUG.search(" ".join(prose[:MOST_CHARACTERS].lower().split())))
 
 
+def _may_say_something(lower: str) -> bool:
+    if TELLS_BY_ITSELF.search(lower):
+        return True
+    return bool(MAY_NAME_PLACE.search(lower) and TELLS_OF_A_VERSION.search(lower))
+
+
 def _claims(sentence: str) -> Iterator[tuple[Said, str, bool]]:
-    if NO_BACKPORT.search(sentence) and not sentence.endswith("?"):
+    if MAY_REFUSE.search(sentence) and NO_BACKPORT.search(sentence) and not sentence.endswith("?"):
         yield Said.NO_BACKPORT, "", False
     if ON_OTHER_PLATFORM.search(sentence) and "gcc" not in sentence:
         return
     if MAY_SAY_FIXED.search(sentence):
         yield from _fixed(sentence)
-    if IS_PARTIAL.search(sentence):
-        yield Said.STILL_FAILS, "", False
+        if IS_PARTIAL.search(sentence):
+            yield Said.STILL_FAILS, "", False
     # "Still fails, will look at it tomorrow" states its first half.
     stated = sentence if not (unsure := UNSURE.search(sentence)) else sentence[: unsure.start()]
     if sentence.endswith("?"):

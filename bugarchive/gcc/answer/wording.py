@@ -93,7 +93,7 @@ def answer_for(
             Standing.UNKNOWN, _why_unanswerable(exposure), because=tuple(filter(None, closed))
         )
     if version is None:
-        is_unfixed = exposure.record.is_open and not exposure.standing_landings()
+        is_unfixed = exposure.record.is_open and not exposure.standing_landings
         standing = (
             Standing.NOT_FIXED
             if is_unfixed and not exposure.has_fix_somewhere
