@@ -27,6 +27,7 @@ from bugarchive.fold.thread import ThreadComment
 from bugarchive.fold.timeline import Step, Timeline
 from bugarchive.gcc.blocks import Kind
 from bugarchive.gcc.changelogs import SourcePart, parts_at_fault
+from bugarchive.gcc.commit_messages import finishes_earlier_fix
 from bugarchive.gcc.commits import CommitNotice, read_commit
 from bugarchive.gcc.retractions import (
     NO_RETRACTION,
@@ -106,6 +107,7 @@ class PostedCommit(NamedRevision):
     `is_follow_up`: it came after the bug was closed for good, or is a backport of one that did.
         A mere tidy-up is no fix; a repair of the fix is both.
     `is_partial`: it says that it does not finish the job, or a part of it was reverted.
+    `finishes_earlier`: it says that the bug outlived an earlier commit.
     `reverts`: the commits, of any bug, that it wholly takes back on its branch.
     """
 
@@ -119,6 +121,7 @@ class PostedCommit(NamedRevision):
     undone_elsewhere: tuple[Reversal, ...] = ()
     is_follow_up: bool = False
     is_partial: bool = False
+    finishes_earlier: bool = False
     picked_from: tuple[Revision, ...] = ()
     reverts: tuple[Revision, ...] = ()
 
@@ -215,6 +218,8 @@ class _ClaimReader:
         # Most comments come before there is anything to take back.
         is_worth_reading = mentions or self.standing or self.ledger.entries
         said = read_retraction(comment.prose()) if is_worth_reading else NO_RETRACTION
+        if said.is_wrong_number:
+            self.ledger.note_wrong_number()
         for revert in said.reverts:
             self.ledger.note_revert(revert, comment)
         self.standing.read_comment(comment, mentions, said)
@@ -268,7 +273,11 @@ class _ClaimReader:
         """One claim for each spelling and role, with the earliest evidence."""
         claims: dict[tuple[object, ...], Claim] = {}
         outdated = [replace(claim, role=Role.MENTIONED) for claim in self.in_old_summaries]
-        undone = {entry.comment.anchor for entry in self.ledger.entries if entry.undone}
+        undone = {
+            entry.comment.anchor
+            for entry in self.ledger.entries
+            if entry.undone or entry.is_misfiled
+        }
         for claim in (*self.in_summary, *self.in_comments, *outdated):
             if claim.role != Role.MENTIONED and not self.stands(claim, undone):
                 claim = replace(claim, role=Role.MENTIONED)
@@ -354,6 +363,7 @@ def _posted_commit(entry: LedgerEntry) -> PostedCommit:
         undone_elsewhere=tuple(entry.undone_elsewhere.values()),
         is_follow_up=entry.is_follow_up,
         is_partial=entry.is_partial,
+        finishes_earlier=entry.is_fix and finishes_earlier_fix(commit.message),
         picked_from=commit.picked_from,
         reverts=tuple(each for each, tie in _ties(entry) if tie == CommitRelation.REVERTED),
     )

@@ -8,7 +8,7 @@ from itertools import islice
 
 from bugarchive.fold.thread import ThreadComment
 from bugarchive.gcc.changelogs import SourcePart, without_tags
-from bugarchive.gcc.commit_messages import reads_as_tidying, says_no_change
+from bugarchive.gcc.commit_messages import finishes_earlier_fix, reads_as_tidying, says_no_change
 from bugarchive.gcc.commits import CommitNotice
 from bugarchive.gcc.markers import TRUNK, branch_order
 from bugarchive.gcc.references import bug_numbers
@@ -57,6 +57,7 @@ class LedgerEntry:
     is_fix: bool = False
     is_follow_up: bool = False
     is_partial: bool = False
+    is_misfiled: bool = False
     undone: Reversal | None = None
     undoes: list["LedgerEntry"] = field(default_factory=list)
     originals_of_undone: list[Revision] = field(default_factory=list)
@@ -129,6 +130,13 @@ class CommitLedger:
             if last and last.is_fix and (said.is_repeated or not last.commit.revert):
                 undone += self._undo_on(branch, [last], comment)
         self._guessed = [] if said.branches else undone
+
+    def note_wrong_number(self) -> None:
+        """Takes a person's word that the latest commit, with its backports, is another bug's."""
+        title = comparable_title(self._latest.commit.subject) if self._latest else None
+        for entry in self._by_title.get(title or "", {}).values():
+            entry.is_fix, entry.is_misfiled = False, True
+            self._standing[entry.commit.branch].pop(entry, None)
 
     def _read_revert(self, entry: LedgerEntry, revert: Revert, reverted_role: Role) -> None:
         branch = entry.commit.branch
@@ -238,7 +246,8 @@ class CommitLedger:
         if reads_as_tidying(commit.subject, commit.message) and not commit.revert:
             entry.is_fix, entry.is_follow_up = False, True
         else:
-            entry.is_follow_up = closure.is_final and not commit.picked_from
+            is_extra = not (commit.picked_from or finishes_earlier_fix(commit.message))
+            entry.is_follow_up = closure.is_final and is_extra
 
     def _last_fix_in(self, branch: str) -> LedgerEntry | None:
         """The newest fix that stands on a branch, or that its name shows it to have inherited."""

@@ -14,7 +14,7 @@ from bugarchive.fold.scripted_edits import (
 from bugarchive.fold.state import State, is_open, items_of, resolution_of
 from bugarchive.fold.thread import ThreadComment
 from bugarchive.fold.timeline import Step, Timeline
-from bugarchive.gcc.answer.sayings import read_sayings, says_it_is_another_bug
+from bugarchive.gcc.answer.sayings import read_sayings, says_it_is_another_bug, versions_meant
 from bugarchive.gcc.answer.testimony import Medium, Said, Statement
 from bugarchive.gcc.markers import branch_order, find_marker
 from bugarchive.gcc.retractions import read_retraction
@@ -117,6 +117,8 @@ class _StatementReader:
         if prose and self._is_worth_taking_back():
             self._take_back(comment, prose)
         start = len(self.statements)
+        if self._by_comment and (meant := versions_meant(prose)):
+            self._correct(meant, comment)
         for said, version, quote, is_of_tip in read_sayings(prose):
             # A description that says "fixed" or "still" speaks of some other bug.
             if comment.number != 0 or said in (Said.FAILS, Said.WORKS, Said.BEGAN):
@@ -139,6 +141,15 @@ class _StatementReader:
         self._read_fields(timeline.state, None)
         if timeline.status_is_from_filing:
             self._set(Field.STATUS, Said.OPEN, Medium.OTHER_FIELD, [])
+
+    def _correct(self, meant: list[str], comment: ThreadComment) -> None:
+        indexes = self._by_comment.get(self._last_by.get(comment.author, ""))
+        indexes = indexes or next(reversed(self._by_comment.values()))
+        for index in [each for each in indexes if self.statements[each].version][-1:]:
+            wrong = self.statements[index]
+            self._withdraw(index)
+            told = wrong._replace(order=self._order + WORDS, time=self._time, anchor=comment.anchor)
+            self.statements += (told._replace(version=each, quote=comment.text) for each in meant)
 
     def _is_worth_taking_back(self) -> bool:
         """Most threads have said nothing in words. Old words are seldom what is withdrawn."""

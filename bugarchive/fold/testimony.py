@@ -38,7 +38,7 @@ def fold_testimony(timeline: Timeline, revisions: RevisionFacts, *, is_gcc: bool
     vouching = [gatherer.add_named(fix) for fix in revisions.named_fixes[-MOST_PATCHES:]]
     fixes = gatherer.patches()[-MOST_PATCHES:]
     reverts = [each.order for patch in fixes for each in patch.landings if each.is_revert]
-    statements = [*fold_statements(timeline, orders, reverts), *vouching]
+    statements = [*fold_statements(timeline, orders, reverts), *vouching, *gatherer.denials]
     dates = [step.entry.date for step in timeline.dated_steps]
     return Testimony(
         statements=tuple(sorted(statements, key=lambda statement: statement.order)),
@@ -78,6 +78,7 @@ class _GrowingPatch:
 
 class _PatchGatherer:
     def __init__(self, orders: dict[str, float]) -> None:
+        self.denials: list[Statement] = []
         self._orders = orders
         self._patches: list[_GrowingPatch] = []
         self._by_revision = RevisionMap[_GrowingPatch]()
@@ -137,6 +138,9 @@ class _PatchGatherer:
                 if commit.branch != TRUNK
             )
         )
+        if commit.finishes_earlier and len(self._patches) > 1:
+            where = (landing.order - WORDS, landing.time, commit.anchor, commit.subject)
+            self.denials.append(Statement(Said.STILL_FAILS, "", Medium.COMMIT, *where))
         patch.is_partial, patch.is_follow_up = commit.is_partial, commit.is_follow_up
         return [patch]
 

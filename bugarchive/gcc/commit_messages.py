@@ -102,6 +102,13 @@ PARTIAL = re.compile(
 PARTIAL_HINT = re.compile(
     r"part|first|step|prereq|prepar|stop|start|only|half|some of|not |n't|still|more |rest|open"
 )
+OUTLIVED_A_FIX = re.compile(
+    r"""\b(?: (?:earlier|previous|last|first|original|my)\s(?:fix|patch|commit)(?:\s\S+){0,4}?
+              \s(?:(?:was|is)\s(?:incomplete|insufficient|not\senough)|wasn't\senough)
+            | the\s(?:(?:original|reporter's|unreduced|full)\s)?test\s?case\s(?:is\s)?still
+              \s(?:fail|crash|ice|miscompil) )""",
+    FLAGS,
+)
 NO_CHANGE = re.compile(
     r"""\b(?: no\s(?:(?:functional|behaviou?r(?:al)?|user-visible|semantic)\schanges?
                     |changes?\s(?:in|of|to)\s(?:behaviou?r|functionality|(?:the\s)?generated\scode))
@@ -162,6 +169,13 @@ def says_partial(subject: str, message: str) -> bool:
             return True
     lower = message.lower()
     return bool(PARTIAL_HINT.search(lower) and PARTIAL.search(" ".join(lower.split())))
+
+
+def finishes_earlier_fix(message: str) -> bool:
+    """Whether a message says that the bug outlived an earlier commit for it."""
+    lower = message.lower()
+    has_hint = any(word in lower for word in ("still", "incomplete", "enough", "insufficient"))
+    return has_hint and bool(OUTLIVED_A_FIX.search(" ".join(lower.split())))
 
 
 def says_no_change(message: str) -> bool:

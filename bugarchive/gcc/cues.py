@@ -103,6 +103,8 @@ DOUBTS = (
     # What a person did, and when.
     Cue(NOTHING, rf"(?:{NOT} (?:tested|tried|(?:re)?built|updated|looked)){words(3)} {SINCE}"),
     Cue(NOTHING, rf"(?:(?:re|reg)?tested|rebased|^versions|^compilers) {SINCE}"),
+    # It may be the bug that the code is accepted, or its end.
+    Cue(NOTHING, rf"^(?:trunk|master|mainline) accepts{words(2)} {SINCE}"),
     # One of two is innocent.
     Cue(NOTHING, r"either|(?:either|by|with|to) §,? or"),
     Cue(NOTHING, after=r"or (?:\w+ )?§"),

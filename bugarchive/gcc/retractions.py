@@ -16,7 +16,7 @@ HINT = re.compile(
     r"ignor|disregard|scratch|mind|forget|wrong|mistak|retract|withdr|soon|alarm|sorry|oops|actual"
     r"|correct|meant|still|persist|remain|back|again|not|n't|rever|bisect|older|before|predat|latent"
     r"|existing|unmask|expos|uncover|trigger|reveal|instead|real|innocent|herring|strike|no[,.:]"
-    r"|nope|undo|undid|my bad|visible|redid|redo|as before|too\b"
+    r"|nope|undo|undid|my bad|typo|intended|visible|redid|redo|as before|too\b"
 )
 # A supposition, a question or a plan states nothing.
 UNSURE = re.compile(
@@ -41,6 +41,12 @@ DISOWNS = re.compile(
              | that\swas\s(?:with\s)?an?\s(?:release|old|stale|patched)\s(?:build|tree|compiler)
              | (?<!we\s)(?:tested|used|ran|tried|built|was\s(?:test|us)ing)
                \s(?:with\s)?the\swrong )""",
+    re.VERBOSE,
+)
+WRONG_NUMBER = re.compile(
+    r"""\b(?:wrong|typo\sin\sthe|mistyped\sthe|typoed\sthe)\s(?:pr|bug)\snumber
+      | \b(?:commits?|those|that)\s(?:above\s)?(?:was|were|is)
+        \s(?:meant|intended)\sfor\s(?:pr|bug)""",
     re.VERBOSE,
 )
 COMMENT_NUMBER = re.compile(r"(?:comment ?#?|#c|c#)(\d{1,6})")
@@ -189,6 +195,7 @@ class Retraction:
     denies_bisection: bool = False
     corrects: bool = False
     only_exposed: bool = False
+    is_wrong_number: bool = False
     failures: tuple[Whereabouts, ...] = ()
     reverts: tuple[Whereabouts, ...] = ()
 
@@ -210,6 +217,7 @@ def read_retraction(prose: str) -> Retraction:
         disowned_number=int(number[1]) if number else None,
         denies_bisection=any(map(DENIES_BISECTION.search, stated)),
         corrects=any(map(CORRECTS.search, stated)),
+        is_wrong_number=any(map(WRONG_NUMBER.search, stated)),
         only_exposed=any(map(says_only_exposed, hinted)),
         failures=tuple(
             whereabouts(sentence)

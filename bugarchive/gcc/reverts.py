@@ -20,7 +20,7 @@ CHANGE = r"(?:fix(?:es)?|patch(?:es)?|changes?|commits?|backports?|revision|chec
 EARLIER_WORK = rf"""(?: (?:(?!(?:to|of|in|for|from|that|when|if)\s)[^\s,;]{{1,30}}\s){{0,4}}?
                         {CHANGE}\b
                       | r\d+ | g:\w | (?=[a-f]*\d)[0-9a-f]{{7}} | (?:it|this|that)(?=[.,;]|\s*$
-                        |\s(?:for|until|on|from|again|as|since|because)\b) )"""
+                        |\s(?:for|until|on|from|again|as|since|because|out)\b) )"""
 REVERT = r"""(?: revert(?:s|ed|ing)?(?!\s(?:back\s)?to\b)
                | back(?:s|ed|ing)?[\s-]?out(?!\sof\s(?!(?:the|my)\s(?:\S+\s)?(?:fix|patch))) )"""
 # A compiler also undoes and rolls back things, so these need a commit as their object.

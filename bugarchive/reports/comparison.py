@@ -19,7 +19,7 @@ from bugarchive.search.engines.interface import Either, Every, Plan, Reader
 from bugarchive.search.exposure_filters import condition_plan, require_exposures
 from bugarchive.search.index import consult
 from bugarchive.search.plans import plan_of
-from bugarchive.search.query import parse_query
+from bugarchive.search.query import Filter, parse_query
 
 ANY_TARGET = "any target"
 SHOWN_COLUMNS = (
@@ -31,6 +31,7 @@ LIST_TITLES = {
     "broke": "New in {new}",
     "only_known_after": "In {new}, and unknown for {old}",
     "only_known_before": "In {old}, and unknown for {new}",
+    "fixed_if_present": "Fixed in {new}, and unknown for {old}",
 }
 
 
@@ -66,6 +67,7 @@ class Comparison:
     broke: list[Bug]
     only_known_before: list[Bug]
     only_known_after: list[Bug]
+    fixed_if_present: list[Bug]
     day: date | None = None
 
     def lists(self) -> dict[str, list[Bug]]:
@@ -137,13 +139,16 @@ def _compare(old: Version, new: Version, narrowing: Narrowing, day: date | None)
             Every((narrowed, has, lacked)),
             Every((narrowed, had), (has, lacks)),
             Every((narrowed, has), (had, lacked)),
+            Every(
+                (narrowed, lacks, plan_of(Filter("fixed-in", (str(new),)), reader)), (had, lacked)
+            ),
         )
         return [[key for (key,) in reader.values(plan, ["key"])] for plan in plans]
 
-    fixed, broke, before, after = (
+    fixed, broke, before, after, unsure = (
         list(filter(narrowing.keeps, _most_serious_first(keys))) for keys in consult(find)
     )
-    return Comparison(old, new, narrowing, fixed, broke, before, after, day)
+    return Comparison(old, new, narrowing, fixed, broke, before, after, unsure, day)
 
 
 def _clear_plan(version: Version, reader: Reader) -> Plan:

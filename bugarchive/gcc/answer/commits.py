@@ -1,10 +1,11 @@
 """Whether the commits that some sources have did the job of fixing a bug."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from bugarchive.gcc.answer.record import BugRecord, Conclusion, Ground, Premise, Sighting, conclude
-from bugarchive.gcc.answer.testimony import EVERY_BRANCH, Landing, Patch, Said, Statement
+from bugarchive.gcc.answer.testimony import EVERY_BRANCH, Landing, Medium, Patch, Said, Statement
 from bugarchive.gcc.markers import TRUNK
 from bugarchive.gcc.versions.calendar import DAY
 from bugarchive.gcc.versions.points import TIP_OF_TRUNK, Point, contains, tip_of
@@ -13,6 +14,7 @@ from bugarchive.gcc.versions.points import TIP_OF_TRUNK, Point, contains, tip_of
 LONGEST_DISPUTE = 90 * DAY
 # A closed branch leaves the marker whether or not its commit worked.
 CLOSING_SLACK = 30 * DAY
+COMES_BACK = re.compile(r"\b(?:(?:is|came|come) back|again|reappeared|regressed)\b", re.IGNORECASE)
 
 
 class Held(NamedTuple):
@@ -99,39 +101,54 @@ class FixCommits:
         return done
 
     def _judge_exactly(self, held: tuple[Held, ...], series: int) -> Conclusion:
-        record, last = self._record, held[-1].landing
-        patches = {each.patch for each in held}
+        record, patches = self._record, {each.patch for each in held}
         commits = tuple(Premise(Ground.FIX, each.landing) for each in held)
-        failed = next((run for run, had in reversed(self._failing) if patches <= had), None)
+        is_spared = series < self._broken_again_in(held)
+        failing = (run for run, had in reversed(self._failing) if patches <= had)
+        failed = next((run for run in failing if not is_spared or run.point.series <= series), None)
         worked = max((run.point.series for run, had in self._working if had <= patches), default=-1)
-        denial = failed.statement if failed else None
-        if failed and worked >= 0 and max(worked, series) < failed.point.series:
-            # They did work for a while: the bug came back, at some time between the two runs.
-            if series > worked:
-                return Conclusion(None, (*commits, Premise(Ground.DENIED, denial)))
-            denial = None
-        if denial is None:
-            verdict = self._confirmed(held, series)
-            if verdict.holds is None and last.point and last.point.low:
+        if failed and series <= worked < failed.point.series:
+            failed = None
+        if failed is None:
+            verdict = self._confirmed(held, series, [] if is_spared else record.doubts)
+            point = held[-1].landing.point
+            if verdict.holds is None and point and point.low:
                 verdict = self._as_on_trunk(patches) or verdict
             if verdict.holds is not False or verdict.premises[0].ground is not Ground.DENIED:
                 return Conclusion(verdict.holds, commits + verdict.premises)
-            denial = next(each for each in reversed(record.doubts))
+        denial = failed.statement if failed else record.doubts[-1]
+        seen_in = failed.point.series if failed else self._trunk_series_at(denial)
+        # The commits worked for a while, and nobody has said for how long.
+        came_back = series < seen_in and (0 <= worked < seen_in or COMES_BACK.search(denial.quote))
         # One voice against a bug that stays closed casts doubt, and proves nothing.
         closure = record.closure if record.resolution == "FIXED" else None
-        is_weak = closure is not None and bool(denial.quote) and denial.order > closure.order
-        return Conclusion(None if is_weak else False, (*commits, Premise(Ground.DENIED, denial)))
+        is_weak = closure and denial.medium is Medium.COMMENT and denial.order > closure.order
+        holds = None if is_weak or came_back else False
+        return Conclusion(holds, (*commits, Premise(Ground.DENIED, denial)))
+
+    def _broken_again_in(self, held: tuple[Held, ...]) -> int:
+        """The series of a culprit that is newer than these commits and was blamed after them."""
+        last = held[-1].landing
+        fix = self.patches[held[-1].patch].landings[0].point
+        for culprit in self._record.testimony.culprits:
+            blamed, point = culprit.blamed_at, culprit.landings[0].point
+            if blamed and point and fix and blamed.order > last.order and contains(point, fix):
+                return point.series
+        return 0
+
+    def _trunk_series_at(self, said: Statement) -> int:
+        return self._record.calendar.trunk_series(said.time or 0, said.time or 0)[0]
 
     def _with_patches(self, runs: list[Sighting]) -> list[tuple[Sighting, set[int]]]:
         """The runs of sources that had some of the patches, with those."""
         held = ((run, self.held_at(run.point)[0]) for run in (runs if self.patches else ()))
         return [(run, {each.patch for each in some}) for run, some in held if some]
 
-    def _confirmed(self, held: tuple[Held, ...], series: int) -> Conclusion:
+    def _confirmed(
+        self, held: tuple[Held, ...], series: int, doubts: list[Statement]
+    ) -> Conclusion:
         last = held[-1]
-        doubt = next(
-            (d for d in reversed(self._record.doubts) if d.order > last.landing.order), None
-        )
+        doubt = next((d for d in reversed(doubts) if d.order > last.landing.order), None)
         is_partial = self.patches[last.patch].is_partial
         verdict = conclude(
             False if doubt else None, Ground.DENIED if doubt else Ground.UNCONFIRMED, doubt

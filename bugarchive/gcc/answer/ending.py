@@ -1,5 +1,6 @@
 """Whether a bug had ended by some point in GCC's history."""
 
+import re
 from typing import NamedTuple
 
 from bugarchive.gcc.answer.commits import FixCommits
@@ -26,6 +27,10 @@ from bugarchive.gcc.versions.series import (
 # People go on typing the old marker for a while after a branch is made.
 BRANCHING_SLACK = 30 * DAY
 OPEN_BRANCHES = 5
+LONGEST_SILENCE = 14 * DAY
+BY_ITS_COMMITTER = re.compile(
+    r"(?:(?:now|also) )?(?:fixed|backported) (?:on|for|to)\b(?!.* by )", re.I
+)
 
 
 class ToldEnd(NamedTuple):
@@ -109,7 +114,7 @@ class Ending:
             is_in = contains(point, end.on_trunk) or contains(point, end.point)
             if is_in:
                 return conclude(True, Ground.WORDS, end.statement)
-            if end.is_exact and end.point.series == point.series:
+            if end.is_exact and end.point.series <= point.series <= end.point.last_series:
                 return conclude(is_in, Ground.WORDS, end.statement)
             if not end.is_exact and self._may_have_come_before(point, end):
                 undecided = undecided or conclude(None, Ground.WORDS, end.statement)
@@ -141,6 +146,11 @@ class Ending:
             return conclude(None, Ground.NOT_MARKED, record.marked[-1].statement)
         if not fix and (earlier := self._mended_on_older_branch(point, told)):
             return Conclusion(None, (earlier,))
+        for said in record.said[Said.FIXED]:
+            if said.version == EVERY_BRANCH and record.calendar.was_open(
+                point.series, said.time or 0
+            ):
+                return conclude(None, Ground.WORDS, said)
         refusals = record.said[Said.NO_BACKPORT]
         later = [e for e in told if e.point.series > point.series or e.point.is_on_trunk]
         located = [end for end in later if end.statement.said is not Said.CLOSED]
@@ -217,6 +227,8 @@ class Ending:
 
     def _in_words(self, said: Statement) -> list[ToldEnd]:
         record = self._record
+        if said.version == EVERY_BRANCH and self._trunk_fix and self._trunk_fix.is_dated:
+            return []  # It speaks of the branches that were given the commit.
         if said.version == EVERY_BRANCH and (time := said.time):
             trunk = record.calendar.trunk_series(time, time)[1]
             maintained = range(max(trunk - OPEN_BRANCHES, 0), trunk + 1)
@@ -230,11 +242,21 @@ class Ending:
         if then is None:
             return []
         if version is None or said.is_of_tip or (version.is_snapshot and not version.is_trunk):
-            return [self._end(then, said)]
+            return [self._just_now(then, said)]
         is_seen_on_branch = any(s.point.series == then.series and s.point.low for s in self._seen)
         if version.release is None and then.high and is_seen_on_branch:
-            return [self._end(then, said)]
+            return [self._just_now(then, said)]
         return [self._end(self._just_before(version, said), said, is_exact=True)]
+
+    def _just_now(self, then: Point, said: Statement) -> ToldEnd:
+        """A bare "Fixed on the branch" is its committer's. "Seems fixed" may come years on."""
+        if not (said.time and BY_ITS_COMMITTER.match(said.quote)):
+            return self._end(then, said)
+        lately, calendar = Window(said.time - LONGEST_SILENCE, said.time), self._record.calendar
+        point = series_during(then.series, lately, calendar)
+        if then.is_on_trunk:
+            return self._end(trunk_during(lately, calendar), said, is_exact=True)
+        return self._end(point, said, is_exact=point.low > ON_TRUNK)
 
     def _series_seen(self, trunk: int) -> range:
         return range(min((seen.point.series for seen in self._seen), default=trunk), trunk + 1)

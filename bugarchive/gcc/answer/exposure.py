@@ -147,7 +147,9 @@ class Exposure:
     def picks_for(self, point: Point) -> list[Landing]:
         """What to cherry-pick: its own series' commits, or else the nearest later series'."""
         had = {each.patch for each in self.commits.held_at(point)[0]}
-        for series in sorted({point.series, *(s for s in self.series_told_of if s > point.series)}):
+        for series in sorted(
+            {point.series, LAST_SERIES, *(s for s in self.series_told_of if s > point.series)}
+        ):
             line = self.commits.on_line(series)
             if (
                 line

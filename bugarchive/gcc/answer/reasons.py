@@ -67,6 +67,8 @@ def _of_commit(ground: Ground, landing: Landing) -> str:
 
 def _of_statement(ground: Ground, statement: Statement) -> str:
     when = f" on {day_of(statement.time)}" if statement.time else ""
+    if statement.medium is Medium.COMMIT:
+        return f"A later commit{when} says that the first was not enough."
     if statement.quote:
         return f"Said{when}: “{statement.quote}”"
     version = statement.version

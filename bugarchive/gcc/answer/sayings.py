@@ -17,14 +17,15 @@ SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n\s*\n")
 # Nearly all sentences have none of these, or one of the second kind and no version.
 TELLS_BY_ITSELF = re.compile(
     r"fix|still|back|solved|done|gone|too |persist|remain|latent|only|again|mended|as before"
+    r"|help|luck|no change"
 )
 TELLS_OF_A_VERSION = re.compile(
     r"work|fail|crash|ice|repro|confirm|since|start|began|fine|ok|affect|longer|broke|regress"
-    r"|happen|segfault|introduc|miscompil|new in|patch|present|occur"
+    r"|happen|segfault|introduc|miscompil|new in|patch|present|occur|same|see|hit|get|run into"
 )
 MAY_SAY_FIXED = re.compile(r"fix|solved|mended|ported|gone|done|the patch")
 MAY_REFUSE = re.compile(r"port|too |fix|only")
-MAY_SAY_STILL = re.compile(r"still|fix|gone|persist|remain|back|again|latent|hid|mask")
+MAY_SAY_STILL = re.compile(r"still|fix|gone|persist|remain|back|again|latent|hid|mask|before")
 MAY_NAME_PLACE = re.compile(r"[\sc+/-]\d|^\d|trunk|master|mainline|head")
 GCC = r"(?:(?:gcc|g\+\+|gfortran|gnat)(?:\s(?:version|release)\s|[\s-])?|releases/gcc-|version\s)"
 NUMBER = r"\d\d?(?:\.\d\d?){0,2}(?:\.x)?(?![\w%]|[.-]\d|-bit)"
@@ -85,6 +86,7 @@ END_OF_FIX = re.compile(
     re.VERBOSE,
 )
 EVERYWHERE = re.compile(r"\beverywhere\b|\b(?:all|every)(?: \w+){0,3} branch(?:es)?\b")
+EXCEPTS = re.compile(r"\b(?:except|apart from|other than|but(?= (?:for |on |not |the |gcc )*\d))")
 IS_PARTIAL = re.compile(r"\b(?:partial(?:ly)?|partly|half|mostly) (?:fixed|resolved)\b")
 SUPPOSES = re.compile(
     r"\?$|\b(?:if|unless|whether|once|when|until|would|could|will|may|might|maybe|perhaps|please)\b"
@@ -97,6 +99,10 @@ FAILS_VERB = r"""(?: fail(?:s|ed|ing)? | crash(?:es|ed|ing)? | ice[sd]? | iceing
 SAYS_FAILS = re.compile(
     rf"""(?: \b{FAILS_VERB}\s(?:(?:also|still|here|already|for\sme|the\ssame\sway)\s)?
              (?:with|on|in|using)
+           | \b(?:see|seeing|hit|hitting|get|getting|run\sinto)\s(?:this|it)(?:\s(?:too|here))?
+             \s(?:with|on|in|using)
+           | \bsame\s(?:error|ice|crash|problem|issue|failure|thing|result|here)(?:\shere)?
+             \s(?:with|on|in|from|using)
            | \baffects ) \s(?P<after>{PLACES}){CLAUSE_END}
        | (?:{CLAUSE_START}|(?=gcc))(?P<before>{PLACES})\s(?:(?:also|still|all|both)\s)?
          (?:fails?|crash(?:es)?|ices?|(?:is|are)\s(?:also\s|still\s)?(?:affected|broken))
@@ -148,6 +154,18 @@ IS_ANOTHER_BUG = re.compile(
       | \b(?:file|open|filed|opened)\s(?:it\sas\s)?an?\s(?:new|separate)\s(?:bug|pr|report)\b""",
     re.VERBOSE,
 )
+DID_NOT_HELP = re.compile(
+    r"""^(?:(?:unfortunately|sadly|hmm+|no|sorry|but),?\s)*
+        (?: (?:that|this|it|the\s(?:fix|commit))\s(?:did|does)\s?n[o']t\s(?:help|work|do\sit)
+          | no\s(?:luck|change) ) (?:\s(?:here|for\s(?:me|us)))? \s?(?:[.,;:!]|$)""",
+    re.VERBOSE,
+)
+# "Err, 14.3 I mean."
+MEANT = re.compile(
+    rf"""\b(?:i\smeant?|make\sthat|should\s(?:be|have\sbeen))\s(?:for\s|in\s)?(?P<after>{PLACES})[.!]?$
+       | (?P<before>{PLACES}),?\s(?:i\smeant?|of\scourse|rather)[.!]?$""",
+    re.VERBOSE,
+)
 CLAUSE_BREAK = re.compile(
     r";|\b(?:but|while|though|although|works)\b|,(?= (?!and |gcc |trunk)[a-z]| ?$)"
 )
@@ -187,6 +205,12 @@ def read_sayings(prose: str) -> list[Saying]:
             quote = quote if len(quote) <= LONGEST_QUOTE else f"{quote[: LONGEST_QUOTE - 1]}…"
             sayings += (Saying(said, at, quote, tip) for said, at, tip in _claims(sentence))
     return list(dict.fromkeys(sayings))
+
+
+def versions_meant(prose: str) -> list[str]:
+    """The versions that a short correction puts in place of those just named."""
+    found = MEANT.search(prose.strip().lower()) if len(prose) < LONGEST_QUOTE else None
+    return [version for version, _ in _places(found["after"] or found["before"])] if found else []
 
 
 def says_it_is_another_bug(prose: str) -> bool:
@@ -238,13 +262,18 @@ def _fixed(sentence: str) -> Iterator[tuple[Said, str, bool]]:
     if "port" in found[0] and not (places or EVERYWHERE.search(where)):
         return
     yield from ((Said.FIXED, version, is_of_tip) for version, is_of_tip in places)
-    if EVERYWHERE.search(where):
+    if EXCEPTS.search(sentence, found.end()) and (EVERYWHERE.search(where) or not places):
+        yield Said.NO_BACKPORT, "", False
+        yield from () if "trunk" in sentence[found.end() :] else [(Said.FIXED, TRUNK, True)]
+    elif EVERYWHERE.search(where):
         yield Said.FIXED, EVERY_BRANCH, True
     elif not places or AND_LATER.search(where):
         yield Said.FIXED, "", False
 
 
 def _failing(sentence: str) -> Iterator[tuple[Said, str, bool]]:
+    if DID_NOT_HELP.search(sentence):
+        yield Said.STILL_FAILS, "", False
     still = MAY_SAY_STILL.search(sentence) and STILL_FAILS.search(sentence)
     if not (still or MAY_NAME_PLACE.search(sentence)) or OTHER_FAILURE.search(sentence):
         return

@@ -45,6 +45,7 @@ class Medium(IntEnum):
     KNOWN_FIELD = 3
     MARKER = 4
     OTHER_FIELD = 5
+    COMMIT = 6
 
 
 class Statement(NamedTuple):

@@ -8,17 +8,29 @@ from bugarchive.gcc.answer.branches import BranchFix
 from bugarchive.gcc.answer.exposure import Condition, Exposure, Ruling
 from bugarchive.gcc.answer.reasons import Citation, cite, commit_words
 from bugarchive.gcc.answer.record import Ground, Premise
-from bugarchive.gcc.answer.testimony import Landing, Statement
+from bugarchive.gcc.answer.testimony import Landing
 from bugarchive.gcc.markers import TRUNK, branch_order
 from bugarchive.gcc.revisions import Revision
 from bugarchive.gcc.versions import Version
 from bugarchive.gcc.versions.calendar import day_of
-from bugarchive.gcc.versions.points import Point
+from bugarchive.gcc.versions.points import TIP_OF_TRUNK, Point
 from bugarchive.gcc.versions.reading import Vendor
 
 MOST_REASONS = 8
 NO_RELEASE_KNOWN = "fixed, but the archive does not show in which release"
 NO_STATE_KNOWN = "the archive does not show whether it was fixed"
+UNCONFIRMED = "{yours} has a commit for it, but nobody has said that it did the job"
+NOT_BEGUN = "the archive does not show whether the bug had begun in {yours}"
+PLAIN_DOUBT = "the archive does not show whether {yours} has it"
+DOUBTS = {
+    Ground.UNCONFIRMED: UNCONFIRMED,
+    Ground.UNFINISHED: UNCONFIRMED,
+    Ground.DENIED: "{yours} has the commit, but somebody has seen the bug since",
+    Ground.REVERTED: "a part of the fix may have been reverted in {yours}",
+    Ground.NOT_MARKED: "its marker says nothing of GCC {branch}",
+    Ground.SILENCE: NOT_BEGUN,
+    Ground.CULPRIT: NOT_BEGUN,
+}
 VENDOR_NOTES = {
     Vendor.DEBIAN: "Debian and Ubuntu follow the branch while they print {version}.0, so yours may "
     "have any commit up to the next release.",
@@ -59,12 +71,16 @@ class Answer:
 
     @property
     def command(self) -> str | None:
-        """What applies the picks in a clone of GCC. Its own scripts turn a name into a hash."""
+        """What applies the picks in a clone of GCC, and then the fixes of what they broke.
+
+        GCC's own git aliases turn a name into a hash.
+        """
+        picks = (*self.cherry_pick, *(fix for each in self.fix_caused for fix in each.fixes))
         names = [
             pick.hash or f"$(git gcc-undescr {pick.name})"
             if pick.hash or pick.name
             else f"$(git svn-rev {pick.svn} --format=%H)"
-            for pick in self.cherry_pick
+            for pick in dict.fromkeys(picks)
         ]
         return f"git cherry-pick -x {' '.join(names)}" if names else None
 
@@ -141,7 +157,7 @@ def _worded(
         )
         doubt = "" if is_whole_reason else f"; {_doubt(exposure, version, points, ruling)}"
         return Answer(Standing.UNKNOWN, state + doubt)
-    if not (exposure.has_fix_somewhere or exposure.record.resolution == "FIXED"):
+    if not (_is_said_to_be_fixed(exposure)):
         return Answer(Standing.NOT_FIXED, state, affected=True)
     picks = (each.revision for each in exposure.picks_for(points[0]))
     cherry_pick = tuple(revision for revision in picks if revision != Revision())
@@ -195,20 +211,15 @@ def _doubt(exposure: Exposure, version: Version, points: Sequence[Point], ruling
     commit = grounds.get(Ground.LATER_FIX)
     if isinstance(commit, Landing) and commit.point and commit.point.earliest:
         day = day_of(commit.point.latest)
+        if points[0].is_release and points[0].low > exposure.calendar.last_release(
+            points[0].series
+        ):
+            return f"the archive does not know whether {yours} was made before or after {day}"
         if version.day or (len(points) == 1 and points[0].is_release):
             return f"{yours} is of the same day as the fix, or too near it to tell"
         return f"{yours} has it only if its sources are newer than {day}"
-    if Ground.UNCONFIRMED in grounds or Ground.UNFINISHED in grounds:
-        return f"{yours} has a commit for it, but nobody has said that it did the job"
-    if isinstance(grounds.get(Ground.DENIED), Statement):
-        return f"{yours} has the commit, but somebody has seen the bug since"
-    if Ground.REVERTED in grounds:
-        return f"a part of the fix may have been reverted in {yours}"
-    if Ground.NOT_MARKED in grounds:
-        return f"its marker says nothing of GCC {version.branch}"
-    if Ground.SILENCE in grounds or Ground.CULPRIT in grounds:
-        return f"the archive does not show whether the bug had begun in {yours}"
-    return f"the archive does not show whether {yours} has it"
+    doubt = next((words for ground, words in DOUBTS.items() if ground in grounds), PLAIN_DOUBT)
+    return doubt.format(yours=yours, branch=version.branch)
 
 
 def _why_unanswerable(exposure: Exposure) -> str:
@@ -226,7 +237,7 @@ def _state_of_fix(exposure: Exposure, table: Sequence[BranchFix]) -> str:
     record = exposure.record
     if done := [row for row in table if row.is_fixed]:
         return f"fixed {_where(done)}"
-    if record.resolution == "FIXED" or exposure.has_fix_somewhere:
+    if _is_said_to_be_fixed(exposure):
         return NO_RELEASE_KNOWN
     if commits := [revision.label for row in table for revision in row.revisions]:
         state = "is still open" if record.is_open else "is not known to be fixed"
@@ -237,9 +248,19 @@ def _state_of_fix(exposure: Exposure, table: Sequence[BranchFix]) -> str:
         # The archive may have stopped hearing of the bug long before it was fixed.
         last = exposure.testimony.last_mail
         return f"no fix seen; open at its last mail{f' ({day_of(last)})' if last else ''}"
+    if record.resolution == "FIXED":
+        return "closed as FIXED, but its fix was reverted or failed"
     if record.resolution:
         return f"closed as {record.resolution}, with no fix"
     return NO_STATE_KNOWN
+
+
+def _is_said_to_be_fixed(exposure: Exposure) -> bool:
+    closure = exposure.record.closure
+    if exposure.has_fix_somewhere or closure is None or closure.version != "FIXED":
+        return exposure.has_fix_somewhere
+    revert = exposure.commits.revert_in(TIP_OF_TRUNK)
+    return revert is None or revert.order < closure.order
 
 
 def _where(rows: Sequence[BranchFix]) -> str:

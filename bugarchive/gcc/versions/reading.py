@@ -29,7 +29,7 @@ COUNTED = re.compile(r"(?:(?<![\w.-])r|basepoints/gcc-)(\d\d?)-(\d{1,6})(?:-g([0
 # SUSE's [revision 1a2b3c4], and [trunk revision 265404]
 BUILT_FROM = re.compile(r"\brevision (?:(\d{5,6})|([0-9a-f]{7,40}))\b")
 # 13.2.1 20230801      13.2.1_p20240113      13.2.1_git20231014      gcc-14-20240302
-SNAPSHOT_DAY = re.compile(r"(?<![\d])(?<![\d][a-f])(199\d|20\d\d)([01]\d)([0-3]\d)(?![\da-f])")
+SNAPSHOT_DAY = re.compile(r"(?<![\d])(?<![\d][a-f])(199\d|20\d\d)-?([01]\d)-?([0-3]\d)(?![\da-f])")
 # What holds other numbers: a target, a package's epoch, the system's or a toolchain's own version.
 OTHER_NUMBERS = re.compile(
     r"""  \b(?: x86.64 | i[3-6]86 | amd64 | w64 | s390x?
@@ -43,6 +43,7 @@ OTHER_NUMBERS = re.compile(
         | \b(?:devtoolset|gcc-toolset)-\d+-(?=gcc)""",
     re.VERBOSE,
 )
+COMPILER = re.compile(r"gcc|g\+\+|gfortran")
 BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 # 13.2.0      gcc-13      gcc13      v13.2      13.2.rel1
 NUMBER = re.compile(
@@ -171,14 +172,17 @@ def _read(text: str) -> Version | None:
         return Version(series, revision=revision) if series and series in ORDINALS else None
     if revision and revision.series not in (None, version.branch):
         revision = None
-    return _with_origin(replace(version, day=_day(text), revision=revision), text)
+    return _with_origin(replace(version, day=_day(text, version), revision=revision), text)
 
 
 def _number(text: str) -> Version | None:
     """The compiler's own number is outside the brackets, and longer than that in `gcc-13`."""
     text = OTHER_NUMBERS.sub(" ", text)
     outside = BRACKETS.sub(" ", BRACKETS.sub(" ", text))
-    numbers = [found.groups() for found in NUMBER.finditer(outside)]
+    # Whatever is numbered before the compiler is named, such as CUDA 12.4, is something else.
+    named = COMPILER.search(outside)
+    after = named.start() if named and NUMBER.search(outside, named.start()) else 0
+    numbers = [found.groups() for found in NUMBER.finditer(outside, after)]
     numbers += [found.groups() for found in NUMBER.finditer(text) if found[2]]
     if not numbers:
         return None
@@ -202,10 +206,10 @@ def _revision(text: str) -> Revision | None:
     return None
 
 
-def _day(text: str) -> date | None:
+def _day(text: str, version: Version) -> date | None:
     """The compiler's own date, outside the brackets, comes before its package's."""
     outside = BRACKETS.sub(" ", BRACKETS.sub(" ", text))
-    found = SNAPSHOT_DAY.search(outside) or SNAPSHOT_DAY.search(text)
+    found = SNAPSHOT_DAY.search(outside) or (version.is_snapshot and SNAPSHOT_DAY.search(text))
     try:
         return date(*map(int, found.groups())) if found else None
     except ValueError:

@@ -59,6 +59,7 @@ class ComparisonOut(Schema):
     broke: list[int]
     only_known_after: list[int] = Field(description="They affect `to`; `from` is unknown")
     only_known_before: list[int] = Field(description="They affect `from`; `to` is unknown")
+    fixed_if_present: list[int] = Field(description="Fixed in `to`; `from` is unknown")
     bugs: list[ComparedBugOut]
     coverage: CoveredOut
 
