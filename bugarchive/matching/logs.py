@@ -13,7 +13,7 @@ from bugarchive.gcc.crashes.finder import CrashReader, find_crashes
 from bugarchive.gcc.crashes.outside import deaths_outside
 from bugarchive.gcc.crashes.pasted import LONGEST_FRAGMENT, crashes_in_paste, with_deaths
 from bugarchive.gcc.failures import BuildFailure, FailureReader, failures_in_paste
-from bugarchive.sources.unpacking import Member, UnpackError, UnpackLimitError, Unreadable, peek
+from bugarchive.sources.unpacking import Member, UnpackError, Unreadable, peek
 
 # After the first few, a log's errors mostly follow from those.
 MOST_FAILURES = 5
@@ -49,17 +49,14 @@ class BatchTooLarge(UserError):
     """The logs of one request are more than a site takes."""
 
 
-def read_logs(
-    members: Iterable[Member | Unreadable], given: list[str], *, max_bytes: int | None = None
-) -> LogBatch:
-    """`given` names what the members came from. With `max_bytes`, a limit refuses them all."""
+def read_logs(members: Iterable[Member | Unreadable], given: list[str]) -> LogBatch:
+    """`given` names the paths or uploads that the members came from."""
     readings: list[LogReading] = []
     unreadable: list[Unreadable] = []
-    meter = _Meter(max_bytes, unreadable)
     for member in members:
         if isinstance(member, Unreadable):
             unreadable.append(Unreadable(_printable(member.origin), member.reason))
-        elif reading := meter.read(member):
+        elif reading := _read_member(member, unreadable):
             readings.append(reading)
     names = {each.name for each in readings} | {each.origin for each in unreadable}
     is_single = len(given) == 1 and names == {_printable(given[0])}
@@ -107,38 +104,26 @@ def first_of_each_file(failures: Iterable[BuildFailure]) -> list[BuildFailure]:
     return list(firsts.values())
 
 
-class _Meter:
-    """Reads members, counts their bytes, and notes what goes wrong with each."""
+def _read_member(member: Member, unreadable: list[Unreadable]) -> LogReading | None:
+    """All that comes before any damage. What goes wrong is added to `unreadable`."""
+    name, faults = _printable(member.name), len(unreadable)
 
-    def __init__(self, max_bytes: int | None, unreadable: list[Unreadable]) -> None:
-        self._max_bytes, self._unreadable = max_bytes, unreadable
-        self._bytes = 0
-
-    def read(self, member: Member) -> LogReading | None:
-        name = _printable(member.name)
-        head, chunks = peek(self._chunks(member, name), HEAD_BYTES)
-        is_wide = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        if not is_wide and _is_binary(head[:HEAD_BYTES]):
-            reason = "it is not text, nor packed with gzip, xz, bzip2, zstd, tar or zip"
-            self._unreadable.append(Unreadable(name, reason))
-            return None
-        if not head and self._unreadable and self._unreadable[-1].origin == name:
-            return None
-        pieces = codecs.iterdecode(chunks, "utf-16" if is_wide else "utf-8-sig", errors="replace")
-        return read_log(pieces, name)
-
-    def _chunks(self, member: Member, name: str) -> Iterator[bytes]:
+    def undamaged() -> Iterator[bytes]:
         try:
-            for chunk in member.chunks():
-                self._bytes += len(chunk)
-                if self._max_bytes is not None and self._bytes > self._max_bytes:
-                    limit = f"{self._max_bytes >> 20} MB"
-                    raise BatchTooLarge(f"the logs unpack to more than the limit of {limit}")
-                yield chunk
-        except UnpackLimitError as error:
-            raise BatchTooLarge(f"{name}: {error}") from None
+            yield from member.chunks()
         except UnpackError as error:
-            self._unreadable.append(Unreadable(name, str(error)))
+            unreadable.append(Unreadable(name, str(error)))
+
+    head, chunks = peek(undamaged(), HEAD_BYTES)
+    is_wide = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    if not is_wide and _is_binary(head[:HEAD_BYTES]):
+        reason = "it is not text, nor packed with gzip, xz, bzip2, zstd, tar or zip"
+        unreadable[faults:] = [Unreadable(name, reason)]
+        return None
+    if not head and len(unreadable) > faults:
+        return None
+    pieces = codecs.iterdecode(chunks, "utf-16" if is_wide else "utf-8-sig", errors="replace")
+    return read_log(pieces, name)
 
 
 def _is_binary(head: bytes) -> bool:

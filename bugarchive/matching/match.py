@@ -190,12 +190,13 @@ def _verdict(question: CrashQuery, results: tuple[Result, ...], *, is_cut: bool)
         return Verdict.TOO_LITTLE_EVIDENCE
     if not results:
         return Verdict.NO_MATCH if Bug.objects.exists() else Verdict.NO_MAIL
-    return Verdict.MATCHES if _is_sure(results) and not is_cut else Verdict.SAME_PLACE
+    return Verdict.MATCHES if _is_sure(question, results) and not is_cut else Verdict.SAME_PLACE
 
 
-def _is_sure(results: tuple[Result, ...]) -> bool:
+def _is_sure(question: CrashQuery, results: tuple[Result, ...]) -> bool:
     """A site and the years fit every bug filed there then, so they leave no room for a rival."""
     best, rivals = results[0], sum(each.likelihood for each in results[1:])
     if best.shares_detail:
         return best.is_singled_out and best.likelihood >= LEAST_LIKELIHOOD
-    return best.is_singled_out and best.likelihood >= LEAST_BY_YEARS and rivals <= MOST_FOR_RIVALS
+    is_alone = rivals <= MOST_FOR_RIVALS and not question.is_checkpoint
+    return best.is_singled_out and is_alone and best.likelihood >= LEAST_BY_YEARS

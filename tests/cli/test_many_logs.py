@@ -101,7 +101,7 @@ def test_an_unreadable_log_stops_nothing(match, logs):
 
 
 def test_a_log_that_breaks_off_gets_no_all_clear(match, logs):
-    Path("logs/cut.gz").write_bytes(gzip.compress(FINE.encode() * 9000)[:-9])
+    Path("logs/cut.gz").write_bytes(gzip.compress(FINE.encode() * 200)[:-9])
     with pytest.raises(CommandError, match="truncated"):
         match("logs/cut.gz")
     assert json.loads(match(logs, "--json"))["unexplained"] == ["logs/fine"]
@@ -218,3 +218,8 @@ def test_a_real_parallel_build(archive, tmp_path, capsys, colours):
     assert (failures["error"]["verdict"], failures["error"]["results"]) == ("no-match", [])
     warning = failures["warning"]
     assert (warning["flag"], warning["results"][0]["id"]) == ("-Warray-bounds", 7)
+
+
+def test_an_error_is_found_after_a_flood_of_warnings():
+    (error, *_) = read_log([FINE * 40_000 + through_string() + FINE * 1000]).failures
+    assert (error.flag, len(error.chain), error.is_fatal) == ("-Wrestrict", 3, True)

@@ -26,6 +26,9 @@ CHECKPOINT = re.compile(
       | as_a | operator.* | to_constant | require | to_wide | get_len | tree_code_size""",
     re.VERBOSE,
 )
+CHECKPOINTS_MESSAGE = re.compile(
+    r"SSA corruption|canonical type|gimplification failed|re-entered|number of (?:LRA|generated)"
+)
 
 
 def place_of(crash: Crash) -> str | None:
@@ -87,7 +90,8 @@ def unqualified(function: str) -> str:
 def is_checkpoint(crash: Crash) -> bool:
     """Whether the place only noticed the damage, so that it says little about the bug."""
     in_header = (crash.file or "").endswith(".h")
-    return in_header or bool(CHECKPOINT.fullmatch(place_of(crash) or ""))
+    by_name = CHECKPOINT.fullmatch(place_of(crash) or "")
+    return in_header or bool(by_name or CHECKPOINTS_MESSAGE.search(crash.message))
 
 
 def _letters(text: str) -> str | None:

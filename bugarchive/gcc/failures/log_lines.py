@@ -14,9 +14,12 @@ WARNING_WORDS = (
 )
 NOTE_WORDS = ("note", "Anmerkung", "nota", "anm", "замечание", "附注", "備考")
 
-# A text with none of these has no failure. A warning in any language ends in its flag.
+# A warning in any language ends in its flag.
+WARNING_SIGNS = ("arning: ", " [-W")
+# A text with none of these has no failure.
 SIGNS = (
-    *("rror: ", "arning: ", " [-W", "unimplemented: ", "ld: ", "ld.bfd: ", "ld.exe: "),
+    *WARNING_SIGNS,
+    *("rror: ", "unimplemented: ", "ld: ", "ld.bfd: ", "ld.exe: "),
     *("undefined reference", "multiple definition", "relocation truncated", "discarded section"),
 )
 # French puts a blank before the colon, and Chinese has a colon of its own.
@@ -32,6 +35,8 @@ COMPANIONS = (
 )
 # gfortran puts the position and the source above its message.
 FORTRAN_LINES_ABOVE = 6
+# How far an error's chain and notes stand from it.
+REACH_OF_AN_ERROR = 12_000
 LONGEST_LINE = 6000
 
 MAIL_WIDTH = 79
@@ -76,6 +81,17 @@ def failure_lines(text: str) -> list[str]:
     # The message that belongs to gfortran's position may begin the next piece.
     spans.update(span for span in _lines_above(len(text), text) if text.endswith(":", *span))
     return [_shortened(text[start:end]) for start, end in sorted(spans)]
+
+
+def around_errors(text: str) -> str:
+    """Only the stretches that may tell of a failure other than a warning."""
+    kept, done = [], 0
+    signs = (sign for sign in SIGNS + TRANSLATED_SIGNS if sign not in WARNING_SIGNS)
+    for start, end in sorted(span for sign in signs for span in _lines_with(sign, text)):
+        first = max(_line_at(max(start - REACH_OF_AN_ERROR, 0), text)[0], done)
+        done = max(_line_at(min(end + REACH_OF_AN_ERROR, len(text)), text)[1], done)
+        kept.append(text[first:done].strip("\n"))
+    return "\n".join(filter(None, kept))
 
 
 def unwrapped(text: str) -> str:

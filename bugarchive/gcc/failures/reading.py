@@ -9,6 +9,7 @@ from bugarchive.gcc.failures.failure import BuildFailure, FailureKind
 from bugarchive.gcc.failures.line_forms import Complaint, Step
 from bugarchive.gcc.failures.log_lines import (
     MAIL_WIDTH,
+    around_errors,
     failure_lines,
     has_failure_sign,
     unwrapped,
@@ -16,6 +17,8 @@ from bugarchive.gcc.failures.log_lines import (
 from bugarchive.gcc.failures.masking import function_name, masked_message
 
 MOST_OF_EACH_SEVERITY = 40
+# These bound the work on a log of nothing but diagnostics. Errors are read after any warnings.
+MOST_WARNINGS_READ = MOST_ERRORS_READ = 5000
 MOST_NOTES = 4
 MOST_STEPS = 60
 LONGEST_MESSAGE = 1000
@@ -74,6 +77,7 @@ class FailureReader:
     def __init__(self, *, is_lenient: bool = False) -> None:
         self._is_lenient = is_lenient
         self._kept: dict[bool, dict[str, BuildFailure]] = {True: {}, False: {}}
+        self._read_so_far = {True: 0, False: 0}
         self._recent: list[_Draft] = []
         self._steps: list[Step] = []
         self._steps_are_used = False
@@ -81,6 +85,10 @@ class FailureReader:
         self._awaiting_code: _Draft | None = None
 
     def feed(self, text: str) -> None:
+        if self._read_so_far[True] >= MOST_ERRORS_READ:
+            return
+        if self._read_so_far[False] >= MOST_WARNINGS_READ:
+            text = around_errors(text)
         if lines := failure_lines(text):
             for line in plain_lines("\n".join(lines)):
                 self._read(line)
@@ -132,6 +140,7 @@ class FailureReader:
             or line_forms.CLANGS_FLAG.search(complaint.message)
             or PROBE_FILE.search(complaint.file or "")
         ):
+            self._read_so_far[complaint.is_fatal] += 1
             self._awaiting_code = _Draft(complaint, steps)
             if self._recent and self._recent[-1].is_followed_by(complaint):
                 self._recent[-1].sequel = self._awaiting_code

@@ -74,7 +74,7 @@ class PastedFailureOut(Schema):
     is_fatal: bool
     source: str | None
     chain: list[str] = Field(description="The library's functions that led there, innermost first")
-    count: int = Field(description="How often the log has it")
+    count: int = Field(description="How often the log has it, among its first 5,000 or so")
     verdict: FailureVerdict
     explanation: str
     advice: list[str]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from io import BytesIO
 from typing import IO, Any
 from urllib.parse import unquote_to_bytes
@@ -13,7 +14,7 @@ from django.http import HttpRequest, QueryDict
 
 from bugarchive.matching import MAX_LOG_BYTES, LogBatch, LogTooLarge, read_logs
 from bugarchive.matching.logs import BatchTooLarge
-from bugarchive.sources.unpacking import Member, Unpacker, Unreadable
+from bugarchive.sources.unpacking import Member, Unpacker, UnpackError, Unreadable
 from bugarchive.web.matching.batches import batch_from_json
 
 MAX_UNPACKED_BYTES = 512 * 1024 * 1024
@@ -83,17 +84,30 @@ def _read(files: list[tuple[str, IO[bytes]]]) -> LogBatch:
     for place, (name, file) in enumerate(files, 1):
         # A browser sends no folders, and every package's log may be called build.log.
         names[f"{name} ({place})" if name in names else name] = file
-    return read_logs(_members(names), list(names), max_bytes=MAX_UNPACKED_BYTES)
+    # Unpacking is a hundred times quicker than reading, so the limits are tried first.
+    _refuse_beyond_limits(_members(names))
+    return read_logs(_members(names), list(names))
 
 
 def _members(files: dict[str, IO[bytes]]) -> Iterator[Member | Unreadable]:
-    # A .tar.gz counts once, and a packed log in it once more.
+    # These also count what is passed over, and each layer: a .tar.gz, and a packed log in it.
     unpacker = Unpacker(max_bytes=2 * MAX_UNPACKED_BYTES, max_members=10 * MAX_FILES)
-    members = (each for name, file in files.items() for each in unpacker.read_stream(file, name))
+    for name, file in files.items():
+        file.seek(0)
+        yield from unpacker.read_stream(file, name)
+
+
+def _refuse_beyond_limits(members: Iterator[Member | Unreadable]) -> None:
+    size = 0
     for count, member in enumerate(members, 1):
         if count > MAX_FILES:
             raise BatchTooLarge(TOO_MANY_FILES.format(MAX_FILES))
-        yield member
+        with suppress(UnpackError):  # The reading meets it again, and reports it.
+            for chunk in member.chunks() if isinstance(member, Member) else ():
+                size += len(chunk)
+                if size > MAX_UNPACKED_BYTES:
+                    limit = f"{MAX_UNPACKED_BYTES >> 20} MB"
+                    raise BatchTooLarge(f"the logs unpack to more than the limit of {limit}")
 
 
 def _url_encoded_form(request: HttpRequest) -> QueryDict:
