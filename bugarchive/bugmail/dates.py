@@ -40,7 +40,7 @@ MONTH_NAME = re.compile("|".join(rf"\b({names})" for names in MONTHS), re.IGNORE
 
 def mail_date(headers: Mapping[str, str]) -> datetime | None:
     """When the mail was sent or, if that is unknown or long after its delivery, delivered."""
-    sent = read_date(headers.get("date", ""))
+    sent = read_date(headers.get("date") or headers.get("sent", ""))  # The latter is Outlook's.
     delivery = headers.get("received", "").rpartition(";")[2]
     if sent and (not delivery or f" {sent.year} " in delivery):
         return sent

@@ -20,6 +20,8 @@ HEADER_LINES = re.compile(rb"(?:(?:[!-9;-~]++:(?!//)|[ \t]++\S).*+(?:\n|\Z))*+")
 USUAL_HEADER = re.compile(
     rb"^(?:from|to|subject|date|message-id|received|content-type|x-bugzilla-\w+):", re.I | re.M
 )
+# Thunderbird's "Save as text" puts each value on the line below its name.
+VALUE_BELOW = re.compile(rb"^([A-Za-z-]{2,30}:)\n(?![A-Za-z-]{2,30}:$)", re.MULTILINE)
 CHARSET = re.compile(r"""charset\s*+=\s*+["']?([^\s"';]+)""")
 FLOWED = re.compile(r'format\s*+=\s*+"?flowed')
 DELETE_SPACE = re.compile(r'delsp\s*+=\s*+"?yes')
@@ -65,6 +67,9 @@ def split_head(raw: bytes) -> tuple[bytes, bytes]:
         raw = raw.replace(b"\r\n", b"\n")
     if raw.startswith(b"From "):
         raw = raw.partition(b"\n")[2]
+    if raw.startswith(b"Subject:\n"):
+        head, gap, body = raw.partition(b"\n\n")
+        raw = VALUE_BELOW.sub(rb"\1 ", head) + gap + body
     lines = HEADER_LINES.match(raw, 0, 2 * MAX_HEADER_BYTES)
     head = lines[0] if lines else b""
     if not USUAL_HEADER.search(head):

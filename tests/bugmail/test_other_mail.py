@@ -144,3 +144,12 @@ def test_read_original():
     assert original.headers[1] == ("Subject", "Thé")
     extract = f"[Bug c/4242] Melts\n\n{BODY}"
     assert read_original(extract.encode()).text == extract
+
+
+def test_text_as_thunderbird_and_outlook_save_it():
+    body = "\nhttps://gcc.gnu.org/bugzilla/show_bug.cgi?id=7\n\n--- Comment #1 from Ada ---\nHot.\n"
+    thunderbird = parse(f"Subject:\n[Bug c/7] Melts\nDate:\n2025-03-04 12:00\n{body}".encode())
+    sent = "Sent:\tTuesday, March 4, 2025 12:00 PM"
+    outlook = parse(f"From:\tAda\n{sent}\nSubject:\t[Bug c/7] Melts\n{body}".encode())
+    for saved in (thunderbird, outlook):
+        assert (saved.state["summary"], f"{saved.date:%F %R}") == ("Melts", "2025-03-04 12:00")
