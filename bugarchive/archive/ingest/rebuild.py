@@ -1,6 +1,5 @@
 """Derive everything again from the raw mail. No table is emptied, so the site keeps answering."""
 
-import zlib
 from collections.abc import Iterator
 from dataclasses import asdict
 
@@ -9,7 +8,7 @@ from bugarchive.archive.ingest.reading import Identification, identify, rejectio
 from bugarchive.archive.keys import number_of
 from bugarchive.archive.models import Archive, Bug, Message
 from bugarchive.archive.models.mail import DERIVED_VERSION
-from bugarchive.archive.storage.compression import decompress
+from bugarchive.archive.storage.compression import DAMAGE, decompress
 from bugarchive.archive.storage.writing import mark_dirty, writing
 from bugarchive.archive.workers import Progress, map_in_workers
 
@@ -55,7 +54,7 @@ def _judge_batch(batch: list[Stored]) -> list[Judged]:
 def _judge(packed: bytes, given: str | None, old: Identification) -> Identification:
     try:
         return identify(decompress(packed), given)
-    except zlib.error as error:  # Damaged on disk. The fold holds its bug, and no other.
+    except DAMAGE as error:  # Damaged on disk. The fold holds its bug, and no other.
         return old if old.bug_key is not None else rejection_for(error)
 
 

@@ -102,7 +102,8 @@ def _move_to_given_tracker(batch: Batch) -> None:
 
 
 def _prepare(messages: list[RawMessage]) -> list[tuple[Identification, bytes]]:
-    return [(identify(m.content, m.tracker), compress(m.content)) for m in messages]
+    identifications = [identify(each.content, each.tracker) for each in messages]
+    return list(zip(identifications, [compress(each.content) for each in messages], strict=True))
 
 
 def _write(batch: Batch, prepared: list[tuple[Identification, bytes]], tally: StoreCounts) -> None:

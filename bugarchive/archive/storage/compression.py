@@ -1,10 +1,21 @@
-"""How raw mail is compressed. A packed message is a format byte and a zlib stream."""
+"""How raw mail is compressed. A packed message is a format byte and a Zstandard frame."""
 
+import sys
 import zlib
 
-FORMAT = b"\x01"
-# Half of a bugmail is boilerplate that zlib cannot learn from one message. Stored mail needs these
-# exact bytes to open: never edit them, but add another format byte.
+if sys.version_info >= (3, 14):
+    from compression import zstd as zstd
+else:
+    from backports import zstd as zstd
+
+FORMAT = b"\x02"
+# Format 1 is a zlib stream, with the same dictionary.
+FORMAT_1 = b"\x01"
+DAMAGE = (zlib.error, zstd.ZstdError)
+"""What opening a packed message raises if it is not as it was written."""
+
+# Half of a bugmail is boilerplate that one message is too short to teach. Stored mail needs
+# these exact bytes to open: never edit them, but add another format byte.
 DICTIONARY = b"""\
 ARC-Seal: i=1; a=rsa-sha256; d=sourceware.org; s=key; cv=none; b=
 ARC-Message-Signature: i=1; a=rsa-sha256; c=relaxed/simple; h=DKIM-Signature:From:To:Subject:Date
@@ -90,16 +101,21 @@ Auto-Submitted: auto-generated
 MIME-Version: 1.0
 
 https://gcc.gnu.org/bugzilla/show_bug.cgi?id=3D"""
-# A small hash table: setting up the default one costs more than packing a typical mail.
-MEMORY_LEVEL = 5
-# Level 5 takes half as long again, and saves 6 bytes a mail.
-LEVEL = 3
+# With a checksum, so that damage on disk is never read as other mail.
+FRAME_OPTIONS: dict[int, int] = {
+    zstd.CompressionParameter.compression_level: 3,
+    zstd.CompressionParameter.checksum_flag: 1,
+}
+
+_DICTIONARY = zstd.ZstdDict(DICTIONARY, is_raw=True).as_digested_dict
+_PACKER = zstd.ZstdCompressor(options=FRAME_OPTIONS, zstd_dict=_DICTIONARY)
 
 
 def compress(content: bytes) -> bytes:
-    packer = zlib.compressobj(LEVEL, memLevel=MEMORY_LEVEL, zdict=DICTIONARY)
-    return FORMAT + packer.compress(content) + packer.flush()
+    return FORMAT + _PACKER.compress(content, _PACKER.FLUSH_FRAME)
 
 
 def decompress(packed: bytes | memoryview) -> bytes:
-    return zlib.decompressobj(zdict=DICTIONARY).decompress(packed[len(FORMAT) :])
+    if bytes(packed[:1]) == FORMAT_1:
+        return zlib.decompressobj(zdict=DICTIONARY).decompress(packed[1:])
+    return zstd.decompress(packed[1:], _DICTIONARY)

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 from hashlib import sha256
-from zlib import error as DamagedStream
 
 from django.db import connection
 
 from bugarchive.archive.ingest.faults import set_aside
 from bugarchive.archive.keys import number_of
 from bugarchive.archive.models import Archive, Bug, DirtyBug, Message, StoredStory
-from bugarchive.archive.storage.compression import decompress
+from bugarchive.archive.storage.compression import DAMAGE, decompress
 from bugarchive.archive.workers import Progress
 
 EXAMPLES = 5
@@ -52,7 +51,7 @@ def _damaged_messages(on_progress: Progress) -> Iterator[str]:
             on_progress(done, total)
         try:
             is_whole = sha256(decompress(packed)).digest() == bytes(digest)
-        except DamagedStream:
+        except DAMAGE:
             is_whole = False
         if not is_whole:
             yield digest.hex()

@@ -1,4 +1,7 @@
-"""The stored form of a bug's thread: a format byte, then compressed JSON."""
+"""The stored form of a bug's thread: a format byte, then MessagePack in a Zstandard frame.
+
+Fields are stored under their names, so a new one needs a default and a renamed one a new format.
+"""
 
 import json
 import zlib
@@ -6,17 +9,36 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from typing import Any
 
+from msgspec import Raw, Struct, msgpack
+
 from bugarchive.archive.models import StoredStory
+from bugarchive.archive.storage.compression import FRAME_OPTIONS, zstd
 from bugarchive.bugmail.notification import Attachment, Change, DependencyNotice, Person
 from bugarchive.errors import UserError
 from bugarchive.fold.thread import BugThread, MarkerState, ThreadComment, ThreadEntry
 from bugarchive.gcc.blocks import Block, Kind
 
-FORMAT = b"\x02"
+FORMAT = b"\x03"
+# Format 2 is JSON in a zlib stream, with each dataclass as the list of its fields.
+FORMAT_2 = b"\x02"
 # Format 1 is the same stream with no byte before it. Its zlib header begins with this one.
 FORMAT_1_START = b"\x78"
-LEVEL = 3
 EMPTY_THREAD = BugThread((), ())
+
+
+class _UnopenedThread(Struct):
+    entries: list[Raw]
+
+
+class _CommentsOfEntry(Struct):
+    comments: list[ThreadComment]
+
+
+_PACKER = zstd.ZstdCompressor(options=FRAME_OPTIONS)
+_encode = msgpack.Encoder().encode
+_decode_thread = msgpack.Decoder(BugThread).decode
+_decode_unopened = msgpack.Decoder(_UnopenedThread).decode
+_decode_comments = msgpack.Decoder(_CommentsOfEntry).decode
 
 
 def load_thread(key: int) -> BugThread:
@@ -29,37 +51,32 @@ def load_threads(keys: Iterable[int]) -> dict[int, BugThread]:
 
 
 def pack_thread(thread: BugThread) -> bytes:
-    text = json.dumps(thread, default=_as_json, separators=(",", ":"))
-    return FORMAT + zlib.compress(text.encode(), LEVEL)
-
-
-def _as_json(value: Any) -> object:
-    """A dataclass is the list of its fields, which the functions below read back in order."""
-    if isinstance(value, datetime):
-        return int(value.timestamp())
-    return [getattr(value, name) for name in value.__slots__]
+    return FORMAT + _PACKER.compress(_encode(thread), _PACKER.FLUSH_FRAME)
 
 
 def unpack_thread(packed: bytes | memoryview) -> BugThread:
-    entries, markers = _decoded(packed)
-    return BugThread(
-        tuple([_entry(*entry) for entry in entries]),
-        tuple([MarkerState(_date(at), None if b is None else tuple(b)) for at, b in markers]),
-    )
+    if bytes(packed[:1]) != FORMAT:
+        return _from_json(bytes(packed))
+    return _decode_thread(zstd.decompress(packed[1:]))
 
 
 def unpack_comments(packed: bytes | memoryview) -> Iterator[ThreadComment]:
     """One at a time, for a reader that mostly stops at the first."""
-    entries, _ = _decoded(packed)
-    for _, _, _, _, comments, _, _ in entries:
-        yield from (_comment(*comment) for comment in comments)
+    if bytes(packed[:1]) != FORMAT:
+        yield from _from_json(bytes(packed)).comments
+        return
+    for entry in _decode_unopened(zstd.decompress(packed[1:])).entries:
+        yield from _decode_comments(entry).comments
 
 
-def _decoded(packed: bytes | memoryview) -> Any:
-    stored = bytes(packed)
-    if not stored.startswith((FORMAT, FORMAT_1_START)):
+def _from_json(stored: bytes) -> BugThread:
+    if not stored.startswith((FORMAT_2, FORMAT_1_START)):
         raise UserError("this bug was stored by a newer bugarchive: upgrade to open it")
-    return json.loads(zlib.decompress(stored.removeprefix(FORMAT)))
+    entries, markers = json.loads(zlib.decompress(stored.removeprefix(FORMAT_2)))
+    return BugThread(
+        tuple([_entry(*entry) for entry in entries]),
+        tuple([MarkerState(_date(at), None if b is None else tuple(b)) for at, b in markers]),
+    )
 
 
 def _entry(*fields: Any) -> ThreadEntry:
