@@ -1,6 +1,6 @@
 """The fold: all of one bug's mail in, its facts out. Order and repetition make no difference."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from textwrap import shorten
@@ -72,6 +72,20 @@ class MarkedBranch:
 
 
 @dataclass(frozen=True, slots=True)
+class UnfoldedBug:
+    """All that the fold is given of one bug."""
+
+    tracker: str
+    number: int
+    mails: Sequence[ParsedMail]
+    pushes: Sequence[Push] = ()
+
+    @property
+    def is_gcc(self) -> bool:
+        return self.tracker == GCC_TRACKER
+
+
+@dataclass(frozen=True, slots=True)
 class FoldedBug:
     present: BugFields
     thread: BugThread
@@ -89,33 +103,53 @@ class FoldedBug:
     notices: tuple[CalendarEntry, ...]
 
 
-def fold_bug(
-    tracker: str, number: int, mails: Iterable[ParsedMail], pushes: Sequence[Push] = ()
-) -> FoldedBug:
-    timeline = build_timeline(mails)
-    present = _present(tracker, number, timeline)
-    revisions = fold_revisions(timeline, number, is_gcc=tracker == GCC_TRACKER, pushes=pushes)
-    crashes = fold_crashes(timeline)
-    failures = fold_failures(timeline, has_crash=bool(crashes))
-    testimony = fold_testimony(timeline, revisions, is_gcc=tracker == GCC_TRACKER)
-    return FoldedBug(
-        present=present,
-        thread=BugThread(tuple(step.entry for step in timeline.steps), tuple(_markers(timeline))),
-        marked_branches=tuple(
-            MarkedBranch(branch, present.is_open, present.priority) for branch in present.branches
-        ),
-        claims=without_failed_fixes(revisions.claims, testimony),
-        commits=revisions.commits,
-        named_fixes=revisions.named_fixes,
-        links=fold_links(timeline, tracker, number),
-        crashes=crashes,
-        failures=failures,
-        failure_terms=fold_terms(timeline, failures, has_crash=bool(crashes)),
-        workarounds=fold_workarounds(timeline),
-        history=fold_history(timeline, revisions),
-        testimony=testimony,
-        notices=tuple(filter(BUILT_IN.is_news, fold_notices(timeline))) if testimony.is_gcc else (),
-    )
+def fold_bugs(bugs: Sequence[UnfoldedBug]) -> list[FoldedBug]:
+    """Each bug by itself, but one stage for all of them before the next.
+
+    A stage's code and patterns fit the processor's cache, and those of the whole fold do not.
+    """
+    timelines = [build_timeline(bug.mails) for bug in bugs]
+    each = list(enumerate(zip(bugs, timelines, strict=True)))
+    presents = [_present(bug.tracker, bug.number, line) for _, (bug, line) in each]
+    threads = list(map(_thread, timelines))
+    revisions = [
+        fold_revisions(line, bug.number, is_gcc=bug.is_gcc, pushes=bug.pushes)
+        for _, (bug, line) in each
+    ]
+    crashes = list(map(fold_crashes, timelines))
+    failures = [fold_failures(line, has_crash=bool(crashes[at])) for at, (_, line) in each]
+    terms = [fold_terms(line, failures[at], has_crash=bool(crashes[at])) for at, (_, line) in each]
+    told = [fold_testimony(line, revisions[at], is_gcc=bug.is_gcc) for at, (bug, line) in each]
+    links = [fold_links(line, bug.tracker, bug.number) for _, (bug, line) in each]
+    workarounds = list(map(fold_workarounds, timelines))
+    histories = list(map(fold_history, timelines, revisions))
+    return [
+        FoldedBug(
+            present=presents[at],
+            thread=threads[at],
+            marked_branches=_marked_branches(presents[at]),
+            claims=without_failed_fixes(revisions[at].claims, told[at]),
+            commits=revisions[at].commits,
+            named_fixes=revisions[at].named_fixes,
+            links=links[at],
+            crashes=crashes[at],
+            failures=failures[at],
+            failure_terms=terms[at],
+            workarounds=workarounds[at],
+            history=histories[at],
+            testimony=told[at],
+            notices=tuple(filter(BUILT_IN.is_news, fold_notices(line))) if bug.is_gcc else (),
+        )
+        for at, (bug, line) in each
+    ]
+
+
+def _thread(timeline: Timeline) -> BugThread:
+    return BugThread(tuple(step.entry for step in timeline.steps), tuple(_markers(timeline)))
+
+
+def _marked_branches(present: BugFields) -> tuple[MarkedBranch, ...]:
+    return tuple(MarkedBranch(each, present.is_open, present.priority) for each in present.branches)
 
 
 def _present(tracker: str, number: int, timeline: Timeline) -> BugFields:

@@ -13,7 +13,7 @@ from tests.support.bugzilla import Thread
 from tests.support.lives import family, regression
 from tests.support.snapshot import snapshot
 
-STEPS = [(bugmail, "identify"), (bugmail, "parse"), (derive, "fold_bug"), (derive, "rows_of")]
+STEPS = [(bugmail, "identify"), (bugmail, "parse"), (derive, "fold_bugs"), (derive, "rows_of")]
 every_step = pytest.mark.parametrize(("module", "name"), STEPS, ids=[name for _, name in STEPS])
 
 
@@ -29,9 +29,9 @@ def breaking(monkeypatch, module, name, error, when=lambda *_: True):
 
 
 def on_comments(*numbers):
-    def when(tracker, number, mails, *_):
-        told = {c.number for mail in mails for c in mail.notification.comments}
-        return number == 100 and told & set(numbers)
+    def when(bugs):
+        mails = [mail for bug in bugs if bug.number == 100 for mail in bug.mails]
+        return {c.number for mail in mails for c in mail.notification.comments} & set(numbers)
 
     return when
 
@@ -73,7 +73,7 @@ def test_the_plainest_bugmail_makes_a_bug():
 def test_a_bug_never_loses_mail_that_was_read_before(archive, monkeypatch, tmp_path):
     *early, late = regression().mails
     archive.add(*early)
-    breaking(monkeypatch, derive, "fold_bug", KeyError("oops"), on_comments(1))
+    breaking(monkeypatch, derive, "fold_bugs", KeyError("oops"), on_comments(1))
     (tmp_path / "late.eml").write_bytes(late)
     (tmp_path / "other.eml").write_bytes(Thread(7, "Other").file("2026-03-02", "Fine."))
     before = Bug.objects.values().get()
@@ -86,7 +86,7 @@ def test_a_bug_never_loses_mail_that_was_read_before(archive, monkeypatch, tmp_p
 
 
 def test_running_out_of_memory_leaves_the_bug_marked_for_the_next_run(archive, monkeypatch):
-    breaking(monkeypatch, derive, "fold_bug", MemoryError(), on_comments(0))
+    breaking(monkeypatch, derive, "fold_bugs", MemoryError(), on_comments(0))
     with pytest.raises(OSError, match="bug 100 could not be read: out of memory"):
         archive.add(regression(), Thread(7, "Other").file("2026-03-02", "Fine."))
     assert list(DirtyBug.objects.values_list("key", flat=True)) == [100]
@@ -106,23 +106,33 @@ def long_bug(comments):
 def test_one_odd_mail_in_a_long_thread_is_found_in_a_few_folds(archive, monkeypatch):
     folds = []
     trips = on_comments(17)
-    breaking(monkeypatch, derive, "fold_bug", KeyError(), lambda *a: folds.append(1) or trips(*a))
+    breaking(monkeypatch, derive, "fold_bugs", KeyError(), lambda *a: folds.append(1) or trips(*a))
     assert archive.add(long_bug(60)).failed == 1
     assert (archive.bug(100).comment_count, len(folds) < 16) == (59, True)
     call_command("rebuild")
     assert any("1 message" in fault for fault in check_database(lambda *_: None))
 
 
+@pytest.mark.parametrize("group_bytes", [1, derive.GROUP_BYTES])
+def test_an_odd_mail_costs_the_bugs_folded_beside_it_nothing(archive, monkeypatch, group_bytes):
+    monkeypatch.setattr(derive, "GROUP_BYTES", group_bytes)
+    breaking(monkeypatch, derive, "fold_bugs", KeyError(), on_comments(2))
+    others = [Thread(number, "Other").file("2026-03-02", "Fine.") for number in (7, 107)]
+    assert archive.add(long_bug(4), *others).failed == 1
+    assert dict(Bug.objects.values_list("number", "comment_count")) == {7: 1, 100: 3, 107: 1}
+
+
 def test_many_odd_mails_on_one_bug_are_our_fault(archive, monkeypatch):
-    breaking(monkeypatch, derive, "fold_bug", KeyError(), on_comments(*range(10)))
+    breaking(monkeypatch, derive, "fold_bugs", KeyError(), on_comments(*range(10)))
     with pytest.raises(OurFault):
         archive.add(long_bug(20))
     assert not Message.objects.filter(bug_key=None).exists()
 
 
-def test_a_message_damaged_on_disk_holds_its_bug_and_no_other(archive):
+@pytest.mark.parametrize("junk", [b"\1junk", b"\2junk"])
+def test_a_message_damaged_on_disk_holds_its_bug_and_no_other(archive, junk):
     archive.add(*family())
-    Message.objects.filter(pk=Message.objects.filter(bug_key=100)[0].pk).update(packed=b"\1junk")
+    Message.objects.filter(pk=Message.objects.filter(bug_key=100)[0].pk).update(packed=junk)
     with pytest.raises(CommandError, match="bug 100 could not be read"):
         call_command("rebuild")
     assert list(DirtyBug.objects.values_list("key", flat=True)) == [100]

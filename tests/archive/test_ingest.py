@@ -70,15 +70,16 @@ def test_counts_and_a_repeated_run(archive):
 
 
 def test_mail_that_trips_the_fold_is_kept_and_a_rebuild_tries_it_again(archive, monkeypatch):
-    real_fold = derive.fold_bug
+    real_fold = derive.fold_bugs
 
-    def fragile_fold(tracker, number, mails, *rest):
+    def fragile_fold(bugs):
+        mails = [mail for bug in bugs for mail in bug.mails]
         if any(c.number == 1 for mail in mails for c in mail.notification.comments):
             raise ValueError("a fault\0")
-        return real_fold(tracker, number, mails, *rest)
+        return real_fold(bugs)
 
     with monkeypatch.context() as patch:
-        patch.setattr(derive, "fold_bug", fragile_fold)
+        patch.setattr(derive, "fold_bugs", fragile_fold)
         assert archive.add(regression()).failed == 1
     assert "a fault" in Message.objects.get(outcome=Outcome.FAILED).reason
     assert archive.bug(100).comment_count == 4
@@ -160,15 +161,19 @@ def test_nul_bytes_and_over_long_values_fit_any_database(archive):
     assert archive.bug(5).comment_count == 1
 
 
-def test_mail_packed_by_the_first_release_still_opens():
+@pytest.mark.parametrize(
+    "packed",
+    [
+        "01787ddddc47db233b27e06b6a02000ff01e4b",
+        "0228b52ffd24559d0000000640006e82aca130ba66b3d3283b4fb14103802b0eb3",
+    ],
+)
+def test_mail_packed_in_any_format_still_opens(packed):
     mail = (
         b"X-Bugzilla-Product: gcc\nX-Bugzilla-Component: middle-end\n\nYou are receiving this mail"
     )
-    assert (
-        decompress(bytes.fromhex("01787ddddc47db233b27e06b6a02000ff01e4b"))
-        == mail
-        == decompress(compress(mail))
-    )
+    assert decompress(bytes.fromhex(packed)) == mail == decompress(compress(mail))
+    assert decompress(memoryview(bytes.fromhex(packed)).cast("c")) == mail
 
 
 def test_several_long_values_of_four_byte_letters_fit_one_index_entry(archive):

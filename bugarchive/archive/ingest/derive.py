@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -23,12 +24,14 @@ from bugarchive.archive.storage.testimonies import unpack_testimony
 from bugarchive.archive.storage.threads import load_thread
 from bugarchive.archive.storage.writing import insert, writing
 from bugarchive.archive.workers import Progress, map_in_workers
-from bugarchive.fold.bug import fold_bug
+from bugarchive.fold.bug import UnfoldedBug, fold_bugs
 from bugarchive.fold.copies import ParsedMail
 from bugarchive.fold.pushes import Push
 from bugarchive.gcc.answer.testimony import Testimony
 
 BATCH_BUGS = 200
+# So much raw mail is read before it is folded, which bounds a worker's memory.
+GROUP_BYTES = 2_000_000
 # Of one bug's mail. Finding each takes several folds.
 MAX_SET_ASIDE = 5
 DEMO_HEADER = b"X-Bugarchive-Demo: invented\n"
@@ -44,6 +47,7 @@ class ReadMail(NamedTuple):
     mail: ParsedMail
     tracker: str
     is_invented: bool
+    size: int
 
 
 @dataclass
@@ -65,6 +69,9 @@ class Job:
     def faults(self) -> dict[bytes, str]:
         """The reason for each message that was rejected by a mistake of ours."""
         return {digest: each.reason for digest, each in self.rejected.items() if each.is_our_fault}
+
+
+Group = list[tuple[Job, list[ReadMail]]]
 
 
 def fold_dirty_bugs(on_progress: Progress | None = None) -> None:
@@ -110,15 +117,46 @@ def _with_their_mail(jobs: dict[int, Job]) -> list[Job]:
 
 
 def _fold_batch(jobs: list[Job]) -> list[Job]:
+    for group in _read_groups(jobs):
+        if len(group) == 1 or not _fold_together(group):
+            for job, readable in group:
+                with _held_on_exhaustion(job):
+                    _fold_what_is_sound(job, readable)
     for job in jobs:
-        _fold(job)
         job.mails, job.pushes = [], []
     return jobs
 
 
-def _fold(job: Job) -> None:
+def _fold_together(group: Group) -> bool:
+    """False if that fails. Alone, each bug then shows whether the fault is its own."""
     try:
-        _fold_what_is_sound(job, list(_readable(job)))
+        all_rows = _rows(group)
+    except Exception:
+        return False
+    for (job, _), rows in zip(group, all_rows, strict=True):
+        job.rows = rows
+    return True
+
+
+def _read_groups(jobs: list[Job]) -> Iterator[Group]:
+    group: Group = []
+    size = 0
+    for job in jobs:
+        with _held_on_exhaustion(job):
+            if readable := sorted(_readable(job), key=lambda each: each.mail.digest):
+                group.append((job, readable))
+                size += sum(each.size for each in readable)
+        if size >= GROUP_BYTES:
+            yield group
+            group, size = [], 0
+    if group:
+        yield group
+
+
+@contextmanager
+def _held_on_exhaustion(job: Job) -> Iterator[None]:
+    try:
+        yield
     except EXHAUSTION as error:
         job.fault = reason_for(error)
 
@@ -135,17 +173,17 @@ def _readable(job: Job) -> Iterator[ReadMail]:
             job.rejected[digest] = rejection_for(error)
         else:
             mail = ParsedMail(digest.hex(), notification)
-            yield ReadMail(mail, tracker, is_invented=content.startswith(DEMO_HEADER))
+            yield ReadMail(mail, tracker, content.startswith(DEMO_HEADER), len(content))
 
 
 def _fold_what_is_sound(job: Job, readable: list[ReadMail]) -> None:
     """Fold all the mail. If that fails, find by halving the mail that the fold trips over."""
     sound: list[ReadMail] = []
-    untried = [sorted(readable, key=lambda each: each.mail.digest)] if readable else []
+    untried = [readable]
     while untried and len(job.faults) <= MAX_SET_ASIDE:
         some = untried.pop()
         try:
-            job.rows = _rows(job, [*sound, *some])
+            [job.rows] = _rows([(job, [*sound, *some])])
         except EXHAUSTION:
             raise
         except Exception as error:
@@ -164,7 +202,7 @@ def general_fault() -> str | None:
     if key.bug_key is None:
         return key.reason
     job = Job(key.bug_key, 0, [StoredMail(b"", None, compress(PLAIN_BUGMAIL))])
-    _fold(job)
+    _fold_batch([job])
     return job.fault or next((each.reason for each in job.rejected.values()), None)
 
 
@@ -181,10 +219,15 @@ def _hold_where_mail_is_blameless(jobs: list[Job], *, is_general: bool) -> None:
             job.fault = next(iter(faults.values()))
 
 
-def _rows(job: Job, readable: list[ReadMail]) -> Rows:
-    mails = [each.mail for each in readable]
-    folded = fold_bug(readable[0].tracker, number_of(job.key), mails, job.pushes)
-    return rows_of(folded, job.key, is_invented=all(each.is_invented for each in readable))
+def _rows(group: Group) -> list[Rows]:
+    bugs = [
+        UnfoldedBug(mails[0].tracker, number_of(job.key), [m.mail for m in mails], job.pushes)
+        for job, mails in group
+    ]
+    return [
+        rows_of(folded, job.key, is_invented=all(each.is_invented for each in mails))
+        for (job, mails), folded in zip(group, fold_bugs(bugs), strict=True)
+    ]
 
 
 def _write(jobs: list[Job]) -> None:
