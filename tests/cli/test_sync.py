@@ -14,6 +14,7 @@ from bugarchive.sources import read_path
 from tests.sources.mails import mail
 from tests.sources.servers import Site, make_certificate, need, web_server
 from tests.support.bugzilla import Thread
+from tests.support.gcc_repository import GccRepository
 
 # Dies for real at the Nth call of a function, so that each stage of a sync is hit for certain.
 KILLED_SYNC = """
@@ -192,6 +193,17 @@ def test_every_picks_up_new_mail(inbox, installation):
     assert output.readline().startswith("1 read: 1 stored")
     inbox.append(filing(2), filing(3))
     assert output.readline().startswith("2 read: 2 stored")
+
+
+def test_every_keeps_the_repository_fresh(inbox, installation, tmp_path):
+    repository = GccRepository(tmp_path / "gcc.git")
+    repository.basepoint("2023-04-17", 14)
+    installation.run("sync-git", repository.write())
+    repository.commit("2023-05-01", "vect: widen the frobber")
+    repository.write()
+    output = installation.start("sync", inbox.url, "--every", "1h").stdout
+    assert output.readline().startswith("1 new commits")
+    assert installation.json("revision", "r14-1")["commit"]["subject"] == "vect: widen the frobber"
 
 
 def test_two_syncs_at_once_read_each_message_once(inbox, installation):

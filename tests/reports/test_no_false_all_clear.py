@@ -10,7 +10,7 @@ from bugarchive.archive.models import DirtyBug
 from bugarchive.reports.mailing import sending
 from bugarchive.reports.models import Delivery, Subscription
 from tests.reports.bugs import EARLIER, FIXED, FRIDAY, MONDAY, TUESDAY, bookends, regression, run
-from tests.support.bugzilla import BO, Thread, write_mbox
+from tests.support.bugzilla import BO, Person, Thread, write_mbox
 from tests.support.postbox import SENDER, text_of
 
 SEND = ("digest", "--send", "--week", "2026-W12")
@@ -140,8 +140,10 @@ def test_an_ingest_during_a_mailing_takes_no_p1_out_of_it(
 def test_an_unknown_address_is_not_somebody_who_owes_nothing(archive, get):
     bug = regression(10)
     bug.update(MONDAY, "Confirmed.", BO)
+    bug.update(TUESDAY, who=Person("", "nameless@example.org"), priority="P2")
     archive.add(bug)
-    assert get(f"/api/people/{BO.address}")["blamed"] == []
+    for address in (BO.address, "nameless@example.org"):
+        assert get(f"/api/people/{address}")["blamed"] == []
     for typed in ("bo", "tern", "bo@example.com", "boo@dev.example.org"):
         assert "is not known here: it may mean bo at" in get(f"/api/people/{typed}", 404)["error"]
         assert ">Bo Tern</a>" in get(f"/people/{typed}", 404)

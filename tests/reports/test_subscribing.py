@@ -12,9 +12,11 @@ from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 import pytest
 from django.db.models import F
 from django.test import Client
+from django.utils import timezone
 
 from bugarchive.reports.mailing import confirming
 from bugarchive.reports.models import Subscription, SubscriptionRequest
+from bugarchive.reports.weeks import Week
 from tests.reports.bugs import MONDAY, bookends, regression, run
 from tests.support.postbox import SENDER, SITE, text_of
 
@@ -66,6 +68,15 @@ def test_a_link_subscribes_once_and_only_when_its_form_is_sent(ask, postbox, cli
     run("unsubscribe", "ada@example.org")
     assert "Already confirmed" in client.post(path, {"wish": wishes}).text
     assert not Subscription.objects.exists() and len(postbox.mails) == 2
+
+
+def test_the_sample_is_sent_also_where_the_last_full_week_has_no_mail(
+    ask, postbox, client, archive
+):
+    archive.add(regression(11, filed=timezone.now()))
+    ask()
+    confirm(client, postbox.mails[0])
+    assert postbox.mails[1]["Subject"].endswith(str(Week.of(timezone.now())))
 
 
 def test_a_link_expires(ask, postbox, client):
@@ -120,6 +131,7 @@ def test_a_client_and_the_site_have_their_limits(ask, postbox, settings, monkeyp
         {"address": "root@localhost"},
         {"address": ""},
         {"q": "priority:P9"},
+        {"q": "id:10", "skip-quiet": "on"},
         {"q": "a\0b"},
         {"q": "x" * 40_000},
     ],

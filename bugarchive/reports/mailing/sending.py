@@ -94,8 +94,8 @@ def send_samples(subscriptions: Iterable[Subscription]) -> Mailing:
     """Sends new subscribers the latest digest that the archive has mail of, news or none."""
     server, mailing, keys = MailServer(), Mailing(), []
     for each in subscriptions:
-        kind, mail = _kind(each.is_monthly), mail_dates(chosen_tracker(each.tracker))
-        edition = _edition(str(latest_period(mail, kind)) if mail else UNDATED, kind)
+        kind = _kind(each.is_monthly)
+        edition = _edition(_sample_name(chosen_tracker(each.tracker), kind), kind)
         due = {"due": timezone.now()}
         keys.append(Delivery.objects.get_or_create(due, subscription=each, edition=edition)[0].pk)
     errands = _errands(Delivery.objects.filter(pk__in=keys), SECONDS_FOR_A_SAMPLE)
@@ -103,6 +103,14 @@ def send_samples(subscriptions: Iterable[Subscription]) -> Mailing:
         errand.delivery.subscription.skips_quiet = False
     _run_errands(errands, server, mailing)
     return mailing
+
+
+def _sample_name(tracker: str, kind: type[CalendarPeriod]) -> str:
+    if not (mail := mail_dates(tracker)):
+        return UNDATED
+    latest = latest_period(mail, kind)
+    is_gap = covering_of(latest, tracker).covered is Covered.NOT_AT_ALL
+    return str(kind.of(mail.last) if is_gap else latest)
 
 
 def _record_what_is_owed(asked: str | None, mailing: Mailing) -> None:

@@ -16,6 +16,7 @@ from bugarchive.gcc.versions import users_version
 from bugarchive.reports.known_values import check_query, check_version
 from bugarchive.reports.models import Delivery, DigestChoice, EndedSubscription, Subscription
 from bugarchive.reports.past_filter import PastFilter, tidy_query
+from bugarchive.search.query import Filter, parse_query
 
 ENDED_ARE_KEPT = timedelta(days=90)
 
@@ -42,8 +43,15 @@ def checked(typed: DigestChoice) -> DigestChoice:
     check_query(query := PastFilter(typed.query).query)
     tracker, version = known_tracker(typed.tracker), users_version(typed.gcc)
     check_version(version, tracker)
+    if typed.skips_quiet and not version and is_watch_list(query):
+        raise UserError("give your version of GCC: without it, only a regression's fix is news")
     gcc = version.label if version else ""
     return replace(typed, query=query, tracker=typed.tracker and tracker, gcc=gcc)
+
+
+def is_watch_list(query: str) -> bool:
+    node = parse_query(query)
+    return isinstance(node, Filter) and node.field == "id"
 
 
 def subscribe(address: str, choice: DigestChoice) -> tuple[Subscription, bool]:

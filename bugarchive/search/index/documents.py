@@ -113,7 +113,7 @@ def _value_fields(rows: BugRows, thread: BugThread) -> dict[str, str]:
     filters += version_tokens("known-to-fail", rows.bug["known_to_fail"])
     filters += version_tokens("known-to-work", rows.bug["known_to_work"])
     people = {entry.who for entry in thread.entries} | {one.author for one in thread.comments}
-    filters += [_names(person) for person in people if person and person.name]
+    filters += [_names(person) for person in people if person and (person.name or person.address)]
     facets = [facet_token(name, value) for name in FACETS for value in values[name]]
     facets += [EVERY_BUG, DATED] if rows.bug["changed"] else [EVERY_BUG]
     return {"filters": " ".join(filters), "facets": " ".join(dict.fromkeys(facets))}

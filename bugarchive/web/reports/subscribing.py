@@ -6,6 +6,7 @@ Mail scanners open every link, so a GET only ever asks.
 import logging
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import wraps
 from ipaddress import IPv6Address, ip_address, ip_network
 from typing import Any
@@ -65,10 +66,9 @@ def subscribe_page(request: HttpRequest) -> HttpResponse:
     context: dict[str, Any] = {"is_on": is_on, "choice": typed, "limits": confirming}
     context["address"], status = request.POST.get("address", ""), 200
     try:
-        context["choice"] = choice = checked(typed)
-        context |= _other_ways(choice)
+        context |= _other_ways(checked(replace(typed, skips_quiet=False)))
         if is_asking:
-            confirming.request_subscription(context["address"], choice, _client(request))
+            confirming.request_subscription(context["address"], checked(typed), _client(request))
             return render(request, "reports/subscribing/asked.html", {"limits": confirming})
     except confirming.TooManyRequests as error:
         context["reason"], status = error, 429
@@ -141,7 +141,8 @@ def _choice(form: QueryDict) -> DigestChoice:
 def _other_ways(choice: DigestChoice) -> dict[str, str]:
     paths = Paths(choice.tracker or None, q=choice.query, gcc=choice.gcc)
     every = "month" if choice.is_monthly else None
-    ways = {"feed": paths("digest-feed", every=every), "preview": paths("digests")}
+    feed, preview = paths("digest-feed", every=every), paths("digests")
+    ways = {"feed": feed, "feed_words": choice.words, "preview": preview}
     if choice.gcc and (watched := ONE_BUG.fullmatch(choice.query)):
         ways["answer_feed"] = paths("answer-feed", int(watched[1]), q=None)
     return ways
