@@ -15,6 +15,8 @@ def snapshot():
         rows = model.objects.values_list(*names)
         if model is StoredStory:
             rows = [(key, unpack_thread(packed)) for key, packed in rows]
+        # PostgreSQL gives bytes as a view, whose repr is its address.
+        rows = [tuple(bytes(v) if isinstance(v, memoryview) else v for v in row) for row in rows]
         tables[model.__name__] = sorted(map(repr, rows))
     messages = Message.objects.values_list("digest", "bug_key", "outcome", "reason")
     tables["Message"] = sorted(repr((digest.hex(), *rest)) for digest, *rest in messages)
