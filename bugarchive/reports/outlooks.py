@@ -36,7 +36,7 @@ def outlook_at(exposure: Exposure, assessor: Assessor, second: int | None) -> Ou
     if second is not None:
         exposure = Exposure(exposure.testimony.before(second), exposure.calendar)
     answer = answer_for(exposure, branch_table(exposure), assessor.version, assessor.points)
-    series, standing = assessor.points[-1].series, exposure.standing_landings()
+    series, standing = assessor.points[-1].series, exposure.standing_landings
     held = (each.landing for each in exposure.commits.on_line(series))
     return Outlook(
         standing=answer.standing,
