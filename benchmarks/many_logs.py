@@ -74,7 +74,8 @@ def main() -> None:
         for number in range(given.logs):
             ending = gzip.compress(f"{chance.choice(ends)}\n".encode())
             repeats = max(round(given.megabytes), 1)
-            Path(folder, f"{number}.log.gz").write_bytes(packed * repeats + ending)
+            with Path(folder, f"{number}.log.gz").open("wb") as log:
+                log.writelines([*[packed] * repeats, ending])
         command = [Path(sys.executable).with_name("bugarchive"), "match", folder]
         start = time.monotonic()
         run = subprocess.run([*command, "--json", "--gcc", "13.2"], capture_output=True, check=True)

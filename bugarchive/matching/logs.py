@@ -18,6 +18,8 @@ from bugarchive.sources.unpacking import Member, UnpackError, Unreadable, peek
 # After the first few, a log's errors mostly follow from those.
 MOST_FAILURES = 5
 BLOCK_CHARACTERS = 1024 * 1024
+# Of each block, for the compiler's name and paths.
+COMMANDS_KEPT = 40
 HEAD_BYTES = 4096
 # Bytes that no terminal output has. Of random bytes they are a tenth.
 CONTROL_BYTES = bytes([*range(1, 7), *range(16, 27), *range(28, 32)])
@@ -74,12 +76,26 @@ def read_log(pieces: Iterable[str], name: str = "") -> LogReading:
         return _read_paste(first, name)
     crashes, failures, compiler = CrashReader(), FailureReader(), CompilerReader()
     deaths: dict[Crash, None] = {}
-    for block in filter(None, chain((first, second), blocks)):
+    for block in map(_less_commands, filter(None, chain((first, second), blocks))):
         for reader in (crashes, failures, compiler):
             reader.feed(block)
         deaths |= dict.fromkeys(deaths_outside(block))
     found = with_deaths(crashes.crashes(), list(deaths))
     return LogReading(name, tuple(found), _foremost(failures.failures()), compiler.compiler())
+
+
+def _less_commands(block: str) -> str:
+    """Most of a log is commands and progress, which every reader would search in vain."""
+    kept, commands = [], 0
+    for line in block.split("\n"):
+        is_step = " -c " in line or " -o " in line or "] Building " in line
+        # Every message has a colon, also when another job's output runs into it.
+        if is_step and line.count(": ") <= 2 * ("libtool: " in line) and "：" not in line:
+            commands += 1
+            if commands > COMMANDS_KEPT:
+                continue
+        kept.append(line)
+    return "\n".join(kept)
 
 
 def _read_paste(text: str, name: str) -> LogReading:

@@ -223,3 +223,10 @@ def test_a_real_parallel_build(archive, tmp_path, capsys, colours):
 def test_an_error_is_found_after_a_flood_of_warnings():
     (error, *_) = read_log([FINE * 40_000 + through_string() + FINE * 1000]).failures
     assert (error.flag, len(error.chain), error.is_fatal) == ("-Wrestrict", 3, True)
+
+
+def test_a_message_inside_another_jobs_command_is_read():
+    commands = "avr-gcc -O2 -c part.c -o part.o\n" * 1000
+    reading = read_log([f"{commands}gcc -c b.c -o {UNKNOWN}{commands}gcc -c c.c -o {MISTAKE}"])
+    assert (reading.crashes[0].function, reading.failures[0].source) == ("lower_grid", "a.c:3")
+    assert reading.compiler.target == "avr"

@@ -1,6 +1,7 @@
 """The one reader of failures, for build logs and for bugs' comments."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field, replace
 
 from bugarchive.gcc.crashes.excerpt import plain_lines
@@ -77,6 +78,7 @@ class FailureReader:
     def __init__(self, *, is_lenient: bool = False) -> None:
         self._is_lenient = is_lenient
         self._kept: dict[bool, dict[str, BuildFailure]] = {True: {}, False: {}}
+        self._counts: Counter[tuple[bool, str]] = Counter()
         self._read_so_far = {True: 0, False: 0}
         self._recent: list[_Draft] = []
         self._steps: list[Step] = []
@@ -97,8 +99,11 @@ class FailureReader:
         """What stopped the build, in the log's order, and then the warnings that did not."""
         self._settle(0)
         fatal = self._kept[True]
-        harmless = (each for key, each in self._kept[False].items() if key not in fatal)
-        return [*fatal.values(), *harmless]
+        harmless = {key: each for key, each in self._kept[False].items() if key not in fatal}
+        return [
+            replace(each, count=self._counts[each.is_fatal, key])
+            for key, each in (fatal | harmless).items()
+        ]
 
     def _read(self, line: str) -> None:
         awaiting, self._awaiting_code = self._awaiting_code, None
@@ -189,10 +194,9 @@ class FailureReader:
         while len(self._recent) > keep:
             failure = _failure(self._recent.pop(0))
             kept, key = self._kept[failure.is_fatal], failure.signature
-            if key in kept:
-                kept[key] = replace(kept[key], count=kept[key].count + 1)
-            elif len(kept) < MOST_OF_EACH_SEVERITY:
-                kept[key] = failure
+            if key in kept or len(kept) < MOST_OF_EACH_SEVERITY:
+                kept.setdefault(key, failure)
+                self._counts[failure.is_fatal, key] += 1
 
 
 def find_failures(text: str, *, is_lenient: bool = False) -> list[BuildFailure]:
