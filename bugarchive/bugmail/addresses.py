@@ -1,6 +1,7 @@
 """E-mail addresses, and the disguises that lists put on them."""
 
 import re
+from functools import lru_cache
 
 from bugarchive.bugmail.notification import Person
 
@@ -61,7 +62,12 @@ def is_address(text: str) -> bool:
 
 def read_identity(text: str) -> Person:
     """A person from `Name <login>`, `Name (login)`, a bare login or a bare name."""
-    text = " ".join(text[:MAX_IDENTITY_LENGTH].split())
+    return _identity(text[:MAX_IDENTITY_LENGTH])
+
+
+@lru_cache(maxsize=4096)
+def _identity(text: str) -> Person:
+    text = " ".join(text.split())
     if text.endswith((">", ")")) and (match := IDENTITY.fullmatch(text)):
         login = match["angled"] or match["round"] or ""
         if match["angled"] or is_address(login):

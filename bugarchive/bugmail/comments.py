@@ -76,7 +76,9 @@ def make_comment(
     blank = len(text) - len(text.lstrip())
     text = text[text.rfind("\n", 0, blank) + 1 :].rstrip()
     # Bugzilla puts a duplicate notice last and unquoted, and never in a description.
-    last_line = text[text.rfind("\n") + 1 :] if number != 0 else ""
+    if number == 0 or not text.endswith("***"):
+        return Comment(number, author, text, date, _attachment(text))
+    last_line = text[text.rfind("\n") + 1 :]
     return Comment(
         number,
         author,

@@ -18,6 +18,12 @@ NUMERIC_ZONE = re.compile(r"(?:GMT|UTC)?([+-])(\d\d?):?(\d\d)?", re.ASCII)
 RFC_5322 = re.compile(
     r"(?:\w{3}, +)?\d\d? +\w{3} +\d{2,4} +[\d:]{4,8} +(?:[+-]\d{4}\b|[CEMP][SD]T)"
 )
+# The same as Bugzilla writes it, which needs no library: Mon, 02 Sep 2024 10:15:00 +0000
+IN_UTC = re.compile(r"\w{3}, (\d\d) (\w{3}) (20\d\d) ((?!24)\d\d:\d\d:[0-5]\d) \+0000", re.ASCII)
+MONTH_NUMBERS = {
+    "Jan": "01", "Feb": "02", "Mar": "03", "Apr": "04", "May": "05", "Jun": "06",
+    "Jul": "07", "Aug": "08", "Sep": "09", "Oct": "10", "Nov": "11", "Dec": "12",
+}  # fmt: skip
 # 10:15:00.250 PM GMT+02:00
 CLOCK = re.compile(
     r"""
@@ -52,6 +58,8 @@ def read_date(value: str) -> datetime | None:
     """A date as RFC 5322, ISO 8601 or a mail program writes it. Without a zone it is in UTC."""
     value = value[:100].strip()
     try:
+        if (plain := IN_UTC.fullmatch(value)) and (month := MONTH_NUMBERS.get(plain[2])):
+            return _plausible(datetime.fromisoformat(f"{plain[3]}-{month}-{plain[1]}T{plain[4]}Z"))
         moment = None if RFC_5322.match(value) else _loose_date(value)
         if moment is None and (parts := parsedate_tz(value)):
             # datetime knows no leap second.

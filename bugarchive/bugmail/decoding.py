@@ -6,6 +6,7 @@ from email.errors import HeaderParseError
 from email.header import decode_header
 
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+ASCII_CONTROLS = bytes(code for code in range(128) if UNPRINTABLE.match(chr(code)))
 # GCC colours its diagnostics, and people paste them: ESC[01;31m ESC[K
 COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,40}+[mK]")
 ENCODED_WORD = r"=\?[^?\s]{1,40}+\?[bBqQ]\?[^?]{0,1000}+\?="
@@ -30,7 +31,11 @@ def to_text(data: bytes, charset: str | None = None) -> str:
 
 def printable(text: str) -> str:
     """Text without control characters and terminal colour codes."""
-    return UNPRINTABLE.sub("", COLOUR_CODE.sub("", text) if "\x1b" in text else text)
+    if "\x1b" in text:
+        text = COLOUR_CODE.sub("", text)
+    if text.isascii():  # Several times faster than the pattern.
+        return text.encode().translate(None, ASCII_CONTROLS).decode()
+    return UNPRINTABLE.sub("", text)
 
 
 def decode_words(value: str) -> str:

@@ -1,8 +1,10 @@
 """What a mail's headers say of it: its subject, who acted, when, and whether it is bugmail."""
 
 import re
-from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
+
+from msgspec import Struct
 
 from bugarchive.bugmail.addresses import is_address, read_identity, undisguise
 from bugarchive.bugmail.dates import mail_date
@@ -20,8 +22,7 @@ REPLY = re.compile(LIST_TAGS + r"(?:re|aw|sv|antw|odp|r|回复|答复)(?:\[\d+\]
 FORWARD = re.compile(LIST_TAGS + r"\[?(?:fwd?|wg|tr|rv)\ ?:", re.I)
 
 
-@dataclass(frozen=True, slots=True)
-class Subject:
+class Subject(Struct, frozen=True):
     """A subject line such as `[list] [Bug c++/4242] New: summary`, taken apart.
 
     `summary` still has the `New: ` of a new bug, since a summary may begin so too.
@@ -32,6 +33,7 @@ class Subject:
     summary: str = ""
 
 
+@lru_cache(maxsize=256)
 def read_subject(line: str) -> Subject:
     """The parts of a subject line, which are empty if it has no `[Bug N]` tag."""
     tag = BUG_TAG.match(line)
@@ -73,8 +75,7 @@ MESSAGE_ID = re.compile(r"<([^<>\s]{1,900}+)>")
 PIPERMAIL_SENDER = re.compile(r"\S++(?: at \S++)? \((.*)\)")
 
 
-@dataclass(frozen=True, slots=True)
-class Envelope:
+class Envelope(Struct, frozen=True):
     """What the headers tell of a mail. `is_event`: Bugzilla says that it reports on a bug."""
 
     subject: Subject
@@ -98,7 +99,8 @@ def read_envelope(mail: Mail) -> Envelope:
         or "bugzilla" in mail.headers.get("from", "").lower()
         or mail.headers.get("message-id", "").startswith("<bug-")
     )
-    return Envelope(subject, is_event, is_from_robot, _actor(mail), mail_date(mail.headers))
+    actor = _actor(mail.header("x-bugzilla-who"), mail.header("from"))
+    return Envelope(subject, is_event, is_from_robot, actor, mail_date(mail.headers))
 
 
 def bugmail_subject(mail: Mail) -> Subject:
@@ -124,11 +126,11 @@ def message_id(value: str) -> str | None:
     return match[1] if match else "".join(value.split())[:900] or None
 
 
-def _actor(mail: Mail) -> Person | None:
-    if login := mail.header("x-bugzilla-who"):
+@lru_cache(maxsize=2048)
+def _actor(login: str, sender: str) -> Person | None:
+    if login:
         return Person(undisguise(login))
     # GCC's robot has the actor's disguised login as its display name.
-    sender = mail.header("from")
     if pipermail := PIPERMAIL_SENDER.fullmatch(sender):
         name = pipermail[1]
     elif sender.endswith(">"):

@@ -34,6 +34,8 @@ def mails_in_digest(raw: bytes) -> list[bytes]:
     """The mails in a list digest, or none if this is no digest."""
     top = raw[:HEAD_REACH]
     head = top.partition(b"\n\n")[0]
+    if b"\nX-Bugzilla-Type:" in head and b"\r" not in head:  # A list's headers name its -request.
+        return []
     if not (b"igest" in head or b"-request" in head or b"\nToday's Topics:" in top):
         return []
     try:

@@ -4,7 +4,8 @@ import binascii
 import codecs
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from bugarchive.bugmail.decoding import decode_words, to_text, unflow
 from bugarchive.bugmail.extract import split_extract
@@ -29,8 +30,7 @@ HTML_START = re.compile(r"\s*+<(?:!doctype html|html)", re.I)
 PLAIN_ENCODINGS = ("", "7bit", "8bit", "binary", "quoted-printable")
 
 
-@dataclass(frozen=True, slots=True)
-class Mail:
+class Mail(Struct, frozen=True):
     """A mail taken apart: headers, first text and HTML parts, and the mails attached to it.
 
     `headers` has the first value of each lower-case name, unfolded but not decoded.
@@ -43,7 +43,12 @@ class Mail:
 
     def header(self, name: str) -> str:
         """The decoded value of a header, or ""."""
-        return decode_words(self.headers.get(name, "")[:MAX_HEADER_VALUE])
+        return header_text(self.headers.get(name, ""))
+
+
+def header_text(value: str) -> str:
+    """A header's value, decoded."""
+    return decode_words(value[:MAX_HEADER_VALUE])
 
 
 def read_mail(raw: bytes) -> Mail:
@@ -72,7 +77,7 @@ def split_head(raw: bytes) -> tuple[bytes, bytes]:
         raw = VALUE_BELOW.sub(rb"\1 ", head) + gap + body
     lines = HEADER_LINES.match(raw, 0, 2 * MAX_HEADER_BYTES)
     head = lines[0] if lines else b""
-    if not USUAL_HEADER.search(head):
+    if b"\nSubject:" not in head and not USUAL_HEADER.search(head):
         return b"", raw
     if len(head) > MAX_HEADER_BYTES:
         raise BrokenMail(f"Its headers are longer than {MAX_HEADER_BYTES // 1024} KB.")
@@ -120,6 +125,6 @@ def read_mime(head: bytes, body: bytes) -> Mail:
 def _part_text(data: bytes, content_type: str) -> str:
     charset = CHARSET.search(content_type)
     text = to_text(data, charset[1] if charset else None)
-    if FLOWED.search(content_type):
+    if "flowed" in content_type and FLOWED.search(content_type):
         text = unflow(text, delete_space=bool(DELETE_SPACE.search(content_type)))
     return restore_links(text, is_html=content_type.startswith("text/html"))

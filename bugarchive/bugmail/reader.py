@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 
 from bugarchive.bugmail.envelope import (
     EVENT_TYPES,
@@ -21,7 +22,7 @@ from bugarchive.bugmail.forwards import forwarded_mail
 from bugarchive.bugmail.gnats import read_gnats
 from bugarchive.bugmail.layouts import opening_link, read_text
 from bugarchive.bugmail.links import BASE_URL, BugLink, make_link
-from bugarchive.bugmail.mail import Mail, header_map, read_mail, read_plain, split_head
+from bugarchive.bugmail.mail import Mail, header_map, header_text, read_mail, read_plain, split_head
 from bugarchive.bugmail.notification import (
     Body,
     BrokenMail,
@@ -34,6 +35,7 @@ from bugarchive.bugmail.notification import (
 )
 
 SUMMARY = Field.SUMMARY.value
+COMPONENT = Field.COMPONENT.value
 MAX_FORWARDS = 3
 GLANCE_BYTES = 200
 DECIDING_HEADERS = re.compile(
@@ -117,16 +119,15 @@ def _assemble(mail: Mail, envelope: Envelope, link: BugLink, body: Body) -> Noti
     is_new = body.fields is not None or mail.headers.get("x-bugzilla-type") == "new"
     state = _state(mail, envelope, body.fields or {}, is_new)
     who = _who(envelope.actor, body, state)
-    comment_dates = [comment.date for comment in body.comments if comment.date]
     return Notification(
         bug=link.bug,
         tracker_url=link.tracker_url,
         is_new=is_new,
-        date=envelope.date or max(comment_dates, default=None),
+        date=envelope.date or max((each.date for each in body.comments if each.date), default=None),
         message_id=message_id(mail.headers.get("message-id", "")),
         who=who,
         state=state,
-        changes=tuple(_corrected(change, state, who) for change in body.changes),
+        changes=tuple([_corrected(change, state, who) for change in body.changes]),
         comments=tuple(body.comments),
         dependency_notices=tuple(body.notices),
     )
@@ -136,18 +137,30 @@ def _state(mail: Mail, envelope: Envelope, block: dict[str, str], is_new: bool) 
     """Headers are never wrapped, so they correct the field block."""
     state = dict(block)
     if envelope.subject.component:
-        state[Field.COMPONENT.value] = envelope.subject.component
-    for header, field in HEADERS.items():
-        if header in mail.headers:
-            value = field_value(field, mail.header(header))
-            if value or field not in block:
-                state[field] = value
+        state[COMPONENT] = envelope.subject.component
+    for field, value in _header_state(*map(mail.headers.get, HEADERS)):
+        if value or field not in block:
+            state[field] = value
     if summary := _summary(envelope.subject.summary, block.get(SUMMARY, ""), is_new):
         state[SUMMARY] = summary
     return state
 
 
+@lru_cache(maxsize=16)
+def _header_state(*values: str | None) -> tuple[tuple[str, str], ...]:
+    """From the value of each of HEADERS. A bug's mail is read together, and mostly repeats them."""
+    return tuple(
+        [
+            (field, field_value(field, header_text(value)))
+            for field, value in zip(HEADERS.values(), values, strict=True)
+            if value is not None
+        ]
+    )
+
+
 def _summary(in_subject: str, in_block: str, is_new: bool) -> str:
+    if not (is_new or in_block):
+        return in_subject
     # A recipient can switch `New: ` off, and a summary may begin with it.
     if is_new and _letters(in_subject) != _letters(in_block):
         in_subject = in_subject.removeprefix("New:").lstrip()
@@ -161,7 +174,7 @@ def _corrected(change: Change, state: dict[str, str], who: Person | None) -> Cha
     known = state.get(change.field, change.added)
     if known != change.added and _letters(known) == _letters(change.added):
         change = replace(change, added=known)
-    return change if change.who else replace(change, who=who)
+    return change if change.who else Change(change.field, change.removed, change.added, who)
 
 
 def _who(actor: Person | None, body: Body, state: dict[str, str]) -> Person | None:

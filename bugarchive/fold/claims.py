@@ -371,7 +371,7 @@ def _posted_commit(entry: LedgerEntry) -> PostedCommit:
 
 def _posted_in(comment: ThreadComment) -> CommitNotice | None:
     """A commit in a description was pasted there by the reporter, most often as the culprit."""
-    is_commit = comment.number != 0 and any(block.kind == Kind.COMMIT for block in comment.blocks)
+    is_commit = comment.number != 0 and Kind.COMMIT in [block.kind for block in comment.blocks]
     return read_commit(comment.text) if is_commit else None
 
 

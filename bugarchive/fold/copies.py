@@ -6,6 +6,8 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
+from msgspec import Struct
+
 from bugarchive.bugmail.notification import Change, Field, Notification
 
 # Before Bugzilla 4, Date is the time of sending, so two copies can differ by a little.
@@ -22,17 +24,19 @@ class ParsedMail:
     notification: Notification
 
 
-@dataclass(frozen=True, slots=True)
-class MergedMail:
-    """`notification` is the best copy, and `digests` names it first."""
+class MergedMail(Struct, frozen=True):
+    """One event's mail. `notification` is the best copy, and `digests` names it first."""
 
     notification: Notification
     digests: tuple[str, ...]
 
     @property
     def comment_number(self) -> int | None:
-        numbers = [c.number for c in self.notification.comments if c.number is not None]
-        return max(numbers, default=None)
+        highest = None
+        for comment in self.notification.comments:
+            if comment.number is not None and (highest is None or comment.number > highest):
+                highest = comment.number
+        return highest
 
 
 def merge_copies(mails: Iterable[ParsedMail]) -> list[MergedMail]:
@@ -41,7 +45,7 @@ def merge_copies(mails: Iterable[ParsedMail]) -> list[MergedMail]:
     repeatable = []
     for mail in {mail.digest: mail for mail in mails}.values():
         notification = mail.notification
-        numbers = tuple(c.number for c in notification.comments if c.number is not None)
+        numbers = tuple([c.number for c in notification.comments if c.number is not None])
         if notification.is_new or numbers:
             once_only["filing" if notification.is_new else numbers].append(mail)
         else:
@@ -51,6 +55,8 @@ def merge_copies(mails: Iterable[ParsedMail]) -> list[MergedMail]:
 
 def _group_repeatable(mails: list[ParsedMail]) -> list[list[ParsedMail]]:
     """The same change can really be made twice, so equal content alone does not make a copy."""
+    if len(mails) == 1:
+        return [mails]
     groups: list[list[ParsedMail]] = []
     latest: dict[Hashable, list[ParsedMail]] = {}
     last_to_change: dict[str, Hashable] = {}
@@ -96,8 +102,9 @@ def _essence(text: str) -> str:
 
 
 def _event(copies: list[ParsedMail]) -> MergedMail:
-    if len(copies) > 1:
-        copies = sorted(copies, key=_worth, reverse=True)
+    if len(copies) == 1:
+        return MergedMail(copies[0].notification, (copies[0].digest,))
+    copies = sorted(copies, key=_worth, reverse=True)
     return MergedMail(copies[0].notification, tuple(copy.digest for copy in copies))
 
 

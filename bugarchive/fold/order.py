@@ -18,7 +18,7 @@ def in_order(events: list[MergedMail]) -> Iterator[tuple[MergedMail, State]]:
     state: State = {}
     for _, group in groupby(sorted(events, key=_position), lambda event: event.notification.date):
         pending = list(group)
-        if sum(event.comment_number is None for event in pending) > MAX_CHAINED:
+        if len(pending) == 1 or sum(each.comment_number is None for each in pending) > MAX_CHAINED:
             ties = iter(pending)
         else:
             ties = _chained(pending, state)
@@ -74,7 +74,7 @@ def _longest_rise(dates: list[datetime]) -> list[int]:
 def _redated(event: MergedMail, date: datetime) -> MergedMail:
     # A time in a comment's header came from the same clock.
     comments = tuple(replace(comment, date=None) for comment in event.notification.comments)
-    return replace(event, notification=replace(event.notification, date=date, comments=comments))
+    return MergedMail(replace(event.notification, date=date, comments=comments), event.digests)
 
 
 def _position(event: MergedMail) -> tuple[object, ...]:

@@ -27,11 +27,11 @@ class ThreadComment:
 
     def prose(self) -> str:
         """Its author's own sentences, without what is quoted or pasted."""
-        return "\n\n".join(text for kind, text in self.block_texts() if kind == Kind.PROSE)
+        return "\n\n".join([text for kind, text in self.block_texts() if kind == Kind.PROSE])
 
     def own_text(self) -> str:
         """The text without what it quotes."""
-        if all(block.kind != Kind.QUOTE for block in self.blocks):
+        if Kind.QUOTE not in [block.kind for block in self.blocks]:
             return self.text
         return "\n\n".join(text for kind, text in self.block_texts() if kind != Kind.QUOTE)
 

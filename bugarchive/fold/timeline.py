@@ -2,9 +2,10 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import reduce
 from itertools import accumulate, count
+
+from msgspec import Struct
 
 from bugarchive.bugmail.notification import Field, Notification
 from bugarchive.fold.copies import MergedMail, ParsedMail, merge_copies
@@ -14,8 +15,7 @@ from bugarchive.fold.thread import ThreadComment, ThreadEntry
 from bugarchive.gcc.blocks import split_blocks
 
 
-@dataclass(frozen=True, slots=True)
-class Step:
+class Step(Struct, frozen=True):
     """A dated step's states come from dated mail alone, an undated step's from undated mail."""
 
     entry: ThreadEntry
@@ -24,19 +24,14 @@ class Step:
     after: State
 
 
-@dataclass(frozen=True, slots=True)
-class Timeline:
+class Timeline(Struct, frozen=True):
+    """A bug's steps, those of them that have a date, their comments, and the state at the end."""
+
     steps: tuple[Step, ...]
+    dated_steps: tuple[Step, ...]
+    comments: tuple[ThreadComment, ...]
     state: State
     status_is_from_filing: bool
-
-    @property
-    def dated_steps(self) -> list[Step]:
-        return [step for step in self.steps if step.entry.date]
-
-    @property
-    def comments(self) -> list[ThreadComment]:
-        return [comment for step in self.steps for comment in step.entry.comments]
 
 
 def build_timeline(mails: Iterable[ParsedMail]) -> Timeline:
@@ -48,8 +43,11 @@ def build_timeline(mails: Iterable[ParsedMail]) -> Timeline:
     if undated:
         # Extracts override nothing dated, so the dated mail is played over what they tell.
         state = reduce(state_after, (step.notification for step in dated), undated[-1].after)
+    steps = _interleave(dated, undated)
     return Timeline(
-        steps=tuple(_interleave(dated, undated)),
+        steps=tuple(steps),
+        dated_steps=tuple(dated),
+        comments=tuple([comment for step in steps for comment in step.entry.comments]),
         state=state,
         status_is_from_filing=(
             bool(state.get(Field.STATUS))

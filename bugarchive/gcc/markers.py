@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from functools import lru_cache
 
 TRUNK = "trunk"
 # From GCC 5 on, a branch is named by the major version alone.
@@ -47,6 +48,7 @@ class Marker:
     end: int
 
 
+@lru_cache(maxsize=2048)
 def find_marker(summary: str) -> Marker | None:
     """A tag without the word, such as `[14]` or `[4.1 only]`, does not claim a regression."""
     markers = [Marker(_branches(tag[0].lower()), *tag.span()) for tag in _marker_tags(summary)]

@@ -44,6 +44,8 @@ class BugReference:
 
 def find_bug_references(text: str) -> list[BugReference]:
     """The bugs that a text names, in order. A file name such as `pr4242.c` is not a reference."""
+    if not ("PR" in text or "ug" in text or "pr" in text):
+        return []
     found = [
         match
         for pattern in (*WORDS, AFTER_SLASH)

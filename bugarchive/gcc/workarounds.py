@@ -5,9 +5,13 @@ from collections.abc import Iterator
 
 SHORTEST, LONGEST = 12, 320
 # Text with none of these, in lower case, is not read further.
-CUES = (
-    *("around", " away", "disappear", "vanish", "avoided", "circumvent", "-fno-", "-mno-"),
-    *("-wno-", "-o0", "-o1", "-o2", "-o3", "-os", "-og", "-ofast", "--param", "-std=", " -f"),
+CUE_WORDS = ("around", " away", "disappear", "vanish", "avoided", "circumvent", " -f")
+CUE_OPTION = re.compile(r"-(?:[fmw]no-|o(?:[0-3sg]|fast)|-param|std=)")
+# Each way in which SAYS_WHAT_HELPS can hold has one of these, and they are far quicker to find.
+OUTCOME_WORD = re.compile(
+    "work|avoid|circumvent|away|disappear|vanish|passes|succeeds|fine|ok|correctly|cleanly"
+    "|successfully|as expected|does|no |helps|fixe|solve|cure|hides|prevents|silences|suppresses"
+    "|makes |only "
 )
 # After a full stop, a blank line, or before an item of a list. "e.g." and "i.e." end nothing.
 SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[ei]\.[ge]\.)\s+|\n\s*\n|\n\s*(?:[-*•]|\d\d?[.)]) ")
@@ -71,7 +75,7 @@ IS_NO_HELP = re.compile(
 def may_have_workaround(text: str) -> bool:
     """A quick test that most comments fail."""
     lowered = text.lower()
-    return any(cue in lowered for cue in CUES)
+    return any(map(lowered.__contains__, CUE_WORDS)) or CUE_OPTION.search(lowered) is not None
 
 
 def workarounds_in(prose: str) -> Iterator[str]:
@@ -82,5 +86,7 @@ def workarounds_in(prose: str) -> Iterator[str]:
         sentence = " ".join(piece.split()).lstrip("*•").removeprefix("- ").strip()
         if SHORTEST <= len(sentence) <= LONGEST and may_have_workaround(f" {sentence}"):
             plain = sentence.replace("’", "'")
+            if not OUTCOME_WORD.search(plain.lower()):
+                continue
             if SAYS_WHAT_HELPS.search(plain) and not IS_NO_HELP.search(plain):
                 yield sentence

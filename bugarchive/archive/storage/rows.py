@@ -101,10 +101,15 @@ def _conversion(column: "models.Field[Any, Any]") -> Callable[[Any], object] | N
     if isinstance(column, models.DateTimeField):
         return database_time
     if isinstance(column, models.JSONField):
-        return json.dumps
+        return _as_json
     if isinstance(column, models.TextField):
         return _fit_for_index if _is_indexed(column) else str
     return None
+
+
+def _as_json(value: object) -> str:
+    """Most are empty lists, which are not worth setting up an encoder for."""
+    return "[]" if value in ([], ()) else json.dumps(value)
 
 
 def _is_indexed(column: "models.Field[Any, Any]") -> bool:

@@ -29,6 +29,7 @@ _STRETCH = re.compile(
     """,
     re.VERBOSE,
 )
+_KIND_OF_GROUP: dict[str | None, Kind] = {kind.value: kind for kind in Kind}
 _NOT_PASTED = re.compile(r"[PIQNpwxilruq]")
 _PASTED = "F`$OKBbDACcv"
 _PRINTED = "$OKBbD"
@@ -106,7 +107,7 @@ def _typed_blocks(spelled: str, typed: list[str]) -> Iterator[Block]:
         elif stretch.lastgroup == "fenced":
             yield from split_fenced(spelled, typed, *stretch.span())
         else:
-            yield Block(Kind(stretch.lastgroup or ""), *stretch.span())
+            yield Block(_KIND_OF_GROUP[stretch.lastgroup], *stretch.span())
 
 
 def _settle(spelled: str) -> str:
