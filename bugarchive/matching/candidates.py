@@ -2,13 +2,10 @@
 
 import re
 from datetime import datetime
-from functools import reduce
-from operator import or_
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db.models import Q, QuerySet
-
-from bugarchive.archive.models import Crash
+from bugarchive.archive.models import Bug, Crash
+from bugarchive.archive.storage import fixed_sql
 from bugarchive.fold.crashes import FILE_SITE, OWNER_MARK, TEXT_SITE, CrashFact, function_at
 from bugarchive.gcc.crashes import CrashKind, file_stem, unqualified
 from bugarchive.gcc.years import bug_of_year
@@ -58,16 +55,29 @@ class Candidate(NamedTuple):
     changed: datetime | None
 
 
+class Slice(NamedTuple):
+    """Some rows of the table of crashes: an SQL condition with its order and limit."""
+
+    sql: str
+    values: tuple[object, ...]
+
+
 FIRST_BUG_FIELD = Candidate._fields.index("tracker")
-COLUMNS = (
-    "bug_id",
-    *Candidate._fields[1:FIRST_BUG_FIELD],
-    *("bug__" + name.removeprefix("bug_") for name in Candidate._fields[FIRST_BUG_FIELD:]),
-)
+CRASH_FIELDS, BUG_FIELDS = ({f.name: f for f in model._meta.fields} for model in (Crash, Bug))
+FIELDS = [
+    *(CRASH_FIELDS[name] for name in ("bug", *Candidate._fields[1:FIRST_BUG_FIELD])),
+    *(BUG_FIELDS[name.removeprefix("bug_")] for name in Candidate._fields[FIRST_BUG_FIELD:]),
+]
+COLUMNS = ", ".join(f'{field.model._meta.db_table}."{field.column}"' for field in FIELDS)
+CONVERSIONS = [
+    (at, convert) for at, f in enumerate(FIELDS) if (convert := fixed_sql.conversion_of(f))
+]
+CANDIDATES = f"""SELECT {COLUMNS} FROM archive_crash JOIN archive_bug ON archive_bug."key" = bug_id
+    WHERE archive_crash.id IN ({{}}) ORDER BY archive_crash.id"""
 
 
 def crashes_at(site: str | None) -> int:
-    return Crash.objects.filter(site=site).count() if site else 0
+    return int(fixed_sql.value("SELECT COUNT(*) FROM archive_crash WHERE site = ?", site))
 
 
 def find_candidates(question: CrashQuery, at_site: int) -> list[Candidate]:
@@ -75,10 +85,19 @@ def find_candidates(question: CrashQuery, at_site: int) -> list[Candidate]:
     slices = _at_site(question, at_site) + _near_site(crash) if crash.site else _by_leads(crash)
     if not slices:
         return []
-    rows = Crash.objects.filter(reduce(or_, (Q(pk__in=some.values("pk")) for some in slices)))
-    if question.tracker:
-        rows = rows.filter(bug__tracker=question.tracker)
-    return [Candidate(*row) for row in rows.values_list(*COLUMNS)]
+    ids = " UNION ALL ".join(
+        f"SELECT id FROM (SELECT id FROM archive_crash WHERE {some.sql}) AS slice"
+        for some in slices
+    )
+    rows = fixed_sql.rows(CANDIDATES.format(ids), *(v for some in slices for v in some.values))
+    candidates = (_candidate(list(row)) for row in rows)
+    return [each for each in candidates if question.tracker in (None, each.tracker)]
+
+
+def _candidate(row: list[Any]) -> Candidate:
+    for at, convert in CONVERSIONS:
+        row[at] = row[at] and convert(row[at])
+    return Candidate(*row)
 
 
 def renamed_sites(site: str) -> list[str]:
@@ -86,9 +105,9 @@ def renamed_sites(site: str) -> list[str]:
     return [name for name in (stem, f"{stem}_1", f"{stem}_r", f"{stem}_real") if name != site]
 
 
-def _at_site(question: CrashQuery, at_site: int) -> list[QuerySet[Crash]]:
+def _at_site(question: CrashQuery, at_site: int) -> list[Slice]:
     crash = question.crash
-    here = Crash.objects.filter(site=crash.site)
+    here = Slice("site = ?", (crash.site,))
     if at_site <= WHOLE_SITE:
         return [here]
     alike = {
@@ -104,54 +123,54 @@ def _at_site(question: CrashQuery, at_site: int) -> list[QuerySet[Crash]]:
     slices = _around_release(here, question, 2 * SLICE)
     for column, value in alike.items():
         if value:
-            slices += _around_release(here.filter(**{column: value}), question, SLICE // 2)
+            same = Slice(f"site = ? AND {column} = ?", (crash.site, value))
+            slices += _around_release(same, question, SLICE // 2)
     if crash.line:
-        slices.append(here.filter(line__gte=crash.line).order_by("line")[:SLICE])
-        slices.append(here.filter(line__lt=crash.line).order_by("-line")[: SLICE // 2])
+        below, above = "line >= ? ORDER BY line", "line < ? ORDER BY line DESC"
+        for near, size in ((below, SLICE), (above, SLICE // 2)):
+            slices.append(Slice(f"site = ? AND {near} LIMIT ?", (crash.site, crash.line, size)))
     return slices
 
 
-def _around_release(
-    rows: QuerySet[Crash], question: CrashQuery, size: int
-) -> list[QuerySet[Crash]]:
+def _around_release(rows: Slice, question: CrashQuery, size: int) -> list[Slice]:
     """The newest bugs, and those filed soon after the user's compiler came out."""
     if question.version is None:
-        return [rows.order_by("-bug_id")[: 2 * size]]
+        return [_newest(rows.sql, *rows.values, size=2 * size)]
     since = bug_of_year(question.version.year - 0.3)
     return [
-        rows.order_by("-bug_id")[: size // 2],
-        rows.filter(bug__gte=since).order_by("bug_id")[:size],
+        _newest(rows.sql, *rows.values, size=size // 2),
+        Slice(f"{rows.sql} AND bug_id >= ? ORDER BY bug_id LIMIT ?", (*rows.values, since, size)),
     ]
 
 
-def _near_site(crash: CrashFact) -> list[QuerySet[Crash]]:
+def _near_site(crash: CrashFact) -> list[Slice]:
     """Reports that name the place differently: by its caller, an older name, or its file."""
     site = function_at(crash.site)
     callers = [name for name in map(unqualified, crash.frames[:3]) if name != site]
-    conditions = [Q(site__in=renamed_sites(site) + callers)]
-    conditions += [Q(caller=name) for name in (site, *callers)]
+    slices = [_newest("site IN ?", renamed_sites(site) + callers)]
+    slices += [_newest("caller = ?", name) for name in (site, *callers)]
     if site != crash.site:
-        conditions.append(Q(site=site))
+        slices.append(_newest("site = ?", site))
     elif "_" not in site and not site.startswith((FILE_SITE, TEXT_SITE)):
-        conditions.append(Q(site__startswith=site + OWNER_MARK))
+        slices.append(_newest("site LIKE ?", f"{site}{OWNER_MARK}%"))
     if crash.line and crash.file:
-        lines = (crash.line * 0.9, crash.line * 1.1)
-        conditions.append(Q(site=f"{FILE_SITE}{file_stem(crash.file)}", line__range=lines))
+        in_file, lines = f"{FILE_SITE}{file_stem(crash.file)}", (crash.line * 0.9, crash.line * 1.1)
+        slices.append(_newest("site = ? AND line BETWEEN ? AND ?", in_file, *map(int, lines)))
     if crash.error_wording and not crash.insn:
-        conditions.append(Q(error_wording=crash.error_wording, error__isnull=False))
-    return [_newest(condition) for condition in conditions]
+        slices.append(_newest("error_wording = ? AND error IS NOT NULL", crash.error_wording))
+    return slices
 
 
-def _by_leads(crash: CrashFact) -> list[QuerySet[Crash]]:
+def _by_leads(crash: CrashFact) -> list[Slice]:
     """For a crash with no site: the same signal in the same pass, or the same code or error."""
     leads = (
-        (crash.pass_name, Q(pass_name=crash.pass_name, wording=crash.wording)),
-        (crash.source, Q(source=crash.source)),
-        (crash.compiling, Q(compiling=crash.compiling)),
-        (crash.error_wording, Q(error_wording=crash.error_wording, kind=CrashKind.VERIFIER)),
+        _newest("pass_name = ? AND wording = ?", crash.pass_name, crash.wording),
+        _newest("source = ?", crash.source),
+        _newest("compiling = ?", crash.compiling),
+        _newest("error_wording = ? AND kind = ?", crash.error_wording, CrashKind.VERIFIER.value),
     )
-    return [_newest(condition) for known, condition in leads if known]
+    return [lead for lead in leads if lead.values[0]]
 
 
-def _newest(condition: Q) -> QuerySet[Crash]:
-    return Crash.objects.filter(condition).order_by("-bug_id")[:SLICE]
+def _newest(condition: str, *values: object, size: int = SLICE) -> Slice:
+    return Slice(f"{condition} ORDER BY bug_id DESC LIMIT ?", (*values, size))

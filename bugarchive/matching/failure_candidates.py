@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from heapq import nlargest
 from math import log
 
-from django.db import connection
-
 from bugarchive.archive.keys import number_of
-from bugarchive.archive.models import Bug, FailureTerm, ReportedFailure
+from bugarchive.archive.models import Bug, ReportedFailure
 from bugarchive.archive.queries.caching import until_archive_changes
+from bugarchive.archive.queries.lookup import bugs_by_key
+from bugarchive.archive.storage import fixed_sql
 from bugarchive.gcc.failures import BuildFailure
 from bugarchive.gcc.failures.terms import key_terms, message_words, setting_words
 from bugarchive.gcc.versions import Version
@@ -65,11 +65,11 @@ def failure_query(failure: BuildFailure, version: Version | None) -> FailureQuer
 def failure_candidates(question: FailureQuery, tracker: str | None) -> list[FailureCandidate]:
     keys = _sharing_most(question)
     reports = defaultdict(list)
-    for report in ReportedFailure.objects.filter(bug__in=keys).order_by("pk"):
+    for report in fixed_sql.instances(ReportedFailure, "bug_id IN ? ORDER BY id", keys):
         reports[report.bug_id].append(report)
     return [
         FailureCandidate(bug, tuple(reports[bug.key]))
-        for bug in Bug.objects.filter(key__in=keys)
+        for bug in bugs_by_key(keys).values()
         if tracker in (None, bug.tracker)
     ]
 
@@ -100,13 +100,8 @@ def _bugs_with_each(terms: Iterable[str]) -> Counter[str]:
 
 
 def _select(columns: str, terms: list[str], rest: str = "") -> list[tuple[str, int]]:
-    """Thousands of rows come back, which the ORM would take several times longer to hand over."""
-    if not terms:
-        return []
-    table, slots = FailureTerm._meta.db_table, ", ".join(["%s"] * len(terms))
-    with connection.cursor() as cursor:
-        cursor.execute(f"SELECT {columns} FROM {table} WHERE term IN ({slots}) {rest}", terms)
-        return list(cursor.fetchall())
+    sql = f"SELECT {columns} FROM archive_failureterm WHERE term IN ? {rest}"
+    return fixed_sql.rows(sql, terms) if terms else []
 
 
 @until_archive_changes

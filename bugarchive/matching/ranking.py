@@ -6,6 +6,7 @@ from math import exp, log, sqrt
 
 from bugarchive.archive.models import Bug
 from bugarchive.archive.queries.duplicates import originals_of
+from bugarchive.archive.queries.lookup import bugs_by_key
 from bugarchive.matching.candidates import Candidate, crashes_at, find_candidates
 from bugarchive.matching.crash_query import CrashQuery, Evidence
 from bugarchive.matching.lifetime import lifetime_evidence, line_evidence
@@ -80,7 +81,7 @@ def rank(question: CrashQuery, limit: int, without: frozenset[int] = frozenset()
     total = unseen + sum(odds.values()) + sum(exp(each.score) for each in scored[BUGS_FOLDED:])
     best = sorted(odds, key=lambda key: (-odds[key], -key))[:limit]
     copies = {key: [each.row.key for each in groups[key] if each.row.key != key] for key in best}
-    bugs = Bug.objects.in_bulk([*best, *(copy for key in best for copy in copies[key])])
+    bugs = bugs_by_key([*best, *(copy for key in best for copy in copies[key])])
     # An ingest may have removed a bug since its crash was read.
     return [
         Ranked(

@@ -4,6 +4,7 @@ from dataclasses import dataclass, fields
 
 from bugarchive.archive.models import Bug, Crash
 from bugarchive.archive.queries.duplicates import chains_from, duplicates_of
+from bugarchive.archive.storage import fixed_sql
 from bugarchive.fold.crashes import CrashFact, crash_fact, function_at
 from bugarchive.gcc import crashes as logs
 from bugarchive.gcc.versions import Version, read_version, trunk_in
@@ -13,6 +14,7 @@ from bugarchive.matching.present import archives_year
 from bugarchive.matching.ranking import Ranked, rank
 
 CRASHES_ASKED = 2
+PLACED_CRASHES = "bug_id = ? AND site IS NOT NULL ORDER BY id LIMIT ?"
 # Below this the other bug is years away, or its crash differs in what both reports show.
 LEAST_SCORE = -2.0
 
@@ -27,7 +29,7 @@ class SameCrash:
 
 def same_crash_bugs(bug: Bug, limit: int = 5) -> list[SameCrash]:
     """Possible duplicates, likeliest first, less those already marked as such."""
-    rows = list(Crash.objects.filter(bug=bug, site__isnull=False).order_by("pk")[:CRASHES_ASKED])
+    rows = fixed_sql.instances(Crash, PLACED_CRASHES, bug.key, CRASHES_ASKED)
     if not rows:
         return []
     original = [bug.key, *chains_from([bug.key])[bug.key]][-1]

@@ -4,10 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from django.db.models.functions import Length
-
-from bugarchive.archive.models import StoredStory
-from bugarchive.archive.storage.threads import unpack_comments
+from bugarchive.archive.storage.threads import packed_threads, unpack_comments
 from bugarchive.bugmail.addresses import hide_addresses
 from bugarchive.fold.thread import ThreadComment
 from bugarchive.search.query import Node, Text, leaves
@@ -85,8 +82,7 @@ class Highlighter:
     def excerpts(self, keys: Iterable[int]) -> dict[int, Excerpt]:
         if not self._comment_terms:
             return {}
-        threads = StoredStory.objects.filter(bug__in=list(keys)).alias(size=Length("packed"))
-        rows = threads.filter(size__lte=MAX_PACKED_THREAD).values_list("bug", "packed")
+        rows = packed_threads(keys, MAX_PACKED_THREAD)
         found = {key: self._excerpt(unpack_comments(packed)) for key, packed in rows}
         return {key: excerpt for key, excerpt in found.items() if excerpt}
 

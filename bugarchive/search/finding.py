@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from bugarchive.archive.models import Bug
+from bugarchive.archive.queries.lookup import bugs_by_key
 from bugarchive.matching import LogMatch
 from bugarchive.search.engines.interface import Order, Reader
 from bugarchive.search.excerpts import Excerpt, Highlighter, Segment
@@ -135,7 +136,7 @@ def bugs_of(keys: list[int]) -> Iterator[Bug]:
     """
     for start in range(0, len(keys), MAX_LIMIT):
         some = keys[start : start + MAX_LIMIT]
-        bugs = {bug.key: bug for bug in Bug.objects.filter(key__in=some)}
+        bugs = bugs_by_key(some)
         yield from (bugs[key] for key in some if key in bugs)
 
 

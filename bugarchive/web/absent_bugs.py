@@ -6,6 +6,7 @@ from bugarchive import links
 from bugarchive.archive.keys import bug_key
 from bugarchive.archive.models import Bug
 from bugarchive.archive.queries.bug_report import BugReport
+from bugarchive.archive.queries.lookup import bugs_by_key
 from bugarchive.bugmail.notification import GCC_TRACKER
 
 
@@ -21,7 +22,7 @@ def bugzilla_address(tracker: str, number: int) -> str | None:
 def addresses_beside(bug: Bug, numbers: Iterable[int]) -> dict[int, str | None]:
     """For bugs of this bug's tracker, our page or else Bugzilla's; None where neither is known."""
     keys = {bug_key(bug.tracker, number): number for number in numbers}
-    held = Bug.objects.only("key").in_bulk(keys)
+    held = bugs_by_key(keys)
     return {
         number: links.bug_path(bug.tracker, number)
         if key in held

@@ -4,6 +4,7 @@ import uuid
 
 from django.db import models
 
+from bugarchive.archive.storage import fixed_sql
 from bugarchive.archive.storage.compression import decompress
 
 # Raise this when a change to parsing or folding would alter what old mail gives.
@@ -23,6 +24,8 @@ class Archive(models.Model):
 
     @classmethod
     def current(cls) -> "Archive":
+        if found := fixed_sql.instances(cls, "id = 1"):
+            return found[0]
         return cls.objects.get_or_create(pk=1, defaults={"derived_version": DERIVED_VERSION})[0]
 
     @property

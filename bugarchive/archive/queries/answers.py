@@ -6,11 +6,13 @@ from datetime import datetime
 from functools import cached_property, lru_cache
 
 from bugarchive.archive.ingest.derive import testimony_from_mail
-from bugarchive.archive.models import Bug, Mention, StoredTestimony
+from bugarchive.archive.models import Bug
 from bugarchive.archive.queries.commit_records import CommitRecords, Neighbours
+from bugarchive.archive.queries.lookup import bugs_by_key
 from bugarchive.archive.queries.placement import place, stored_calendar
 from bugarchive.archive.queries.repository_commits import in_chunks
 from bugarchive.archive.queries.revision_identity import RevisionIdentities
+from bugarchive.archive.storage import fixed_sql
 from bugarchive.archive.storage.testimonies import unpack_testimony
 from bugarchive.gcc.answer.branches import BranchFix, branch_table
 from bugarchive.gcc.answer.exposure import Condition, Exposure
@@ -24,6 +26,7 @@ from bugarchive.gcc.versions.calendar import Calendar
 from bugarchive.gcc.versions.points import Point, points_of
 
 EXPOSURES_REMEMBERED = 2000
+TESTIMONIES = "SELECT bug_id, placed, told FROM archive_storedtestimony WHERE bug_id IN ?"
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,8 +65,7 @@ class Assessor:
         found: dict[int, Exposure] = {}
         stale: dict[int, Testimony] = {}
         for some in in_chunks(keys):
-            rows = StoredTestimony.objects.filter(bug__in=some)
-            for key, packed, told in rows.values_list("bug", "placed", "told"):
+            for key, packed, told in fixed_sql.rows(TESTIMONIES, list(some)):
                 if packed is None:
                     stale[key] = unpack_testimony(told)
                 else:
@@ -104,10 +106,10 @@ class Assessor:
         if not revisions:
             return {}
         identities = RevisionIdentities(revisions)
-        blames = identities.mentions_of(revisions, Mention.objects.filter(role=Role.CAUSED))
+        blames = identities.mentions_of(revisions, Role.CAUSED)
         if not blames:
             return {}
-        bugs = Bug.objects.only("number", "title").in_bulk({blame.bug_id for blame in blames})
+        bugs = bugs_by_key({blame.bug_id for blame in blames})
         exposures = self.exposures(bugs)
         fallout = {}
         for key, some in kin.items():

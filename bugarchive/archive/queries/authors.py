@@ -38,7 +38,7 @@ def blames_on(addresses: Collection[str]) -> list[Mention]:
     stored = RepositoryCommit.objects.filter(is_named_in(blames), author_address__in=addresses)
     posted = Commit.objects.filter(author_address__in=addresses)
     revisions = revisions_in(stored) | revisions_in(posted)
-    return RevisionIdentities(revisions).mentions_of(revisions, blames)
+    return RevisionIdentities(revisions).mentions_of(revisions, Role.CAUSED)
 
 
 def count_commits(addresses: Collection[str]) -> int:

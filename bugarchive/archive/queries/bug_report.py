@@ -9,6 +9,7 @@ from bugarchive.archive.queries.related import Related, related_bugs
 from bugarchive.archive.queries.revision_identity import KnownCommit, commits_of
 from bugarchive.archive.queries.revision_links import RevisionLink, RevisionLinks, links_of_bug
 from bugarchive.archive.queries.workarounds import workarounds_of
+from bugarchive.archive.storage import fixed_sql
 from bugarchive.archive.storage.threads import load_thread
 from bugarchive.fold.thread import BugThread
 from bugarchive.gcc.answer.branches import BranchFix
@@ -87,7 +88,7 @@ def report_on_bug(bug: Bug, version: Version | None = None) -> BugReport:
         branches=assessed.branches,
         is_fixed_somewhere=assessed.exposure.has_fix_somewhere,
         original=assessed.exposure.testimony.original,
-        crashes=list(Crash.objects.filter(bug=bug.key).order_by("pk")),
+        crashes=fixed_sql.instances(Crash, "bug_id = ? ORDER BY id", bug.key),
         related=related_bugs(bug, links),
         workarounds=workarounds_of([bug])[bug.key],
     )

@@ -8,6 +8,7 @@ from django.db.models import Count
 from bugarchive.archive.models import Bug, Message
 from bugarchive.archive.queries.caching import until_archive_changes
 from bugarchive.archive.queries.freshness import newest_mail
+from bugarchive.archive.storage import fixed_sql
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,4 +56,5 @@ def coverage() -> Coverage:
 
 def is_demo() -> bool:
     """One forged header must not label a real archive as invented, so every bug has to be."""
-    return not Bug.objects.filter(is_invented=False).exists() and Bug.objects.exists()
+    has_real = fixed_sql.rows("SELECT 1 FROM archive_bug WHERE NOT is_invented LIMIT 1")
+    return not has_real and Bug.objects.exists()

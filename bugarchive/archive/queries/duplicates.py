@@ -3,14 +3,16 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from django.db.models import Q
-
 from bugarchive.archive.keys import number_of
-from bugarchive.archive.models import Bug, Link
+from bugarchive.archive.models import Bug
+from bugarchive.archive.queries.lookup import bugs_by_key
+from bugarchive.archive.storage import fixed_sql
 from bugarchive.fold.links import LinkKind
 from bugarchive.fold.state import rules_out_duplicate
 
 MAX_CHAIN = 20
+LINKS = """SELECT kind, bug_id, target_key FROM archive_link
+    WHERE (kind = ? AND bug_id IN ?) OR (kind = ? AND target_key IN ?)"""
 
 
 def chains_from(keys: Iterable[int]) -> dict[int, list[int]]:
@@ -42,7 +44,7 @@ def originals_of(keys: Sequence[int]) -> dict[int, Original]:
     """For each of these bugs, which the archive holds, its original: itself if it is no copy."""
     chains = chains_from(keys)
     unseen = {key for chain in chains.values() for key in chain}.difference(chains)
-    held = {*chains, *Bug.objects.filter(key__in=unseen).values_list("key", flat=True)}
+    held = {*chains, *bugs_by_key(unseen)}
     originals = {}
     for key in keys:
         chain = [key, *chains[key]]
@@ -67,10 +69,7 @@ def _pairs(keys: set[int], *, are_duplicates: bool) -> list[tuple[int, int]]:
     """(duplicate, original) for the links that have one of `keys` at that end."""
     own, told = LinkKind.DUPLICATE_OF, LinkKind.HAS_DUPLICATE
     from_them, to_them = (own, told) if are_duplicates else (told, own)
-    links = Link.objects.filter(
-        Q(kind=from_them, bug__in=keys) | Q(kind=to_them, target_key__in=keys)
-    )
-    rows = sorted(links.values_list("kind", "bug", "target_key"))
+    rows = sorted(fixed_sql.rows(LINKS, from_them.value, keys, to_them.value, keys))
     stated = [(bug, target) for kind, bug, target in rows if kind == own]
     heard = {(target, bug) for kind, bug, target in rows if kind == told}.difference(stated)
     overruled = _no_longer_as_heard([copy for copy, _ in heard]) if heard else set()

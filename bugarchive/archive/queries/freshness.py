@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from urllib.parse import urlsplit
 
-from django.db.models import Max
 from django.utils import timezone
 
-from bugarchive.archive.models import Bug, FollowedSource, Repository
+from bugarchive.archive.models import FollowedSource, Repository
+from bugarchive.archive.storage import fixed_sql
+from bugarchive.archive.storage.writing import database_time
 
 # A sender's clock may be this far ahead of ours. A later date is a wrong one.
 CLOCK_SKEW = timedelta(hours=1)
@@ -25,8 +26,9 @@ class SourceContact:
 
 def newest_mail() -> datetime | None:
     """The date of the newest bugmail that is not dated in the future."""
-    dated = Bug.objects.filter(changed__lte=timezone.now() + CLOCK_SKEW).order_by("-changed")
-    return dated.values_list("changed", flat=True).first()
+    newest = "SELECT changed FROM archive_bug WHERE changed <= ? ORDER BY changed DESC LIMIT 1"
+    changed = fixed_sql.value(newest, database_time(timezone.now() + CLOCK_SKEW))
+    return fixed_sql.aware(changed) if changed else None
 
 
 def source_contacts() -> list[SourceContact]:
@@ -45,7 +47,8 @@ def behind_since() -> datetime | None:
     An archive that follows no list has nothing to be behind.
     """
     long_ago = timezone.now() - timedelta(days=DAYS_UNTIL_BEHIND)
-    reached: datetime | None = FollowedSource.objects.aggregate(last=Max("reached"))["last"]
+    times = fixed_sql.rows("SELECT reached FROM archive_followedsource WHERE reached IS NOT NULL")
+    reached = max((fixed_sql.aware(time) for (time,) in times), default=None)
     if reached is None or reached > long_ago:
         return None
     heard = max(reached, newest_mail() or reached)

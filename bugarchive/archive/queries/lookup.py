@@ -1,5 +1,6 @@
 """Find a bug by its number."""
 
+from collections.abc import Iterable
 from difflib import get_close_matches
 
 from django.db.models import Count
@@ -7,6 +8,8 @@ from django.db.models import Count
 from bugarchive.archive.keys import NUMBER_BITS, bug_key, tracker_host
 from bugarchive.archive.models import Bug
 from bugarchive.archive.queries.caching import until_archive_changes
+from bugarchive.archive.queries.repository_commits import in_chunks
+from bugarchive.archive.storage import fixed_sql
 from bugarchive.bugmail.notification import GCC_TRACKER, MAX_BUG_NUMBER
 from bugarchive.errors import UserError
 
@@ -17,7 +20,7 @@ class NotFound(UserError):
 
 def default_tracker() -> str:
     """GCC's, or the largest one in an archive without GCC mail."""
-    if Bug.objects.filter(key__lt=1 << NUMBER_BITS).exists():
+    if fixed_sql.rows('SELECT 1 FROM archive_bug WHERE "key" < ? LIMIT 1', 1 << NUMBER_BITS):
         return GCC_TRACKER
     return next(iter(bugs_by_tracker()), GCC_TRACKER)
 
@@ -46,6 +49,13 @@ def bugs_by_tracker() -> dict[str, int]:
 
 def find_bug(number: int, tracker: str | None = None) -> Bug:
     host = chosen_tracker(tracker)
-    if 0 < number <= MAX_BUG_NUMBER and (bug := Bug.objects.filter(key=bug_key(host, number))):
-        return bug[0]
+    keys = [bug_key(host, number)] if 0 < number <= MAX_BUG_NUMBER else []
+    for bug in fixed_sql.by_key(Bug, keys).values():
+        return bug
     raise NotFound(f"the archive has no mail on bug {number} of the tracker {host}")
+
+
+def bugs_by_key(keys: Iterable[int]) -> dict[int, Bug]:
+    """Those of these bugs that the archive holds."""
+    chunks = (fixed_sql.by_key(Bug, some) for some in in_chunks(list(keys)))
+    return {key: bug for chunk in chunks for key, bug in chunk.items()}

@@ -9,11 +9,11 @@ from bugarchive.archive.keys import number_of
 from bugarchive.archive.models import (
     CalendarNotice,
     RepositoryCommit,
-    StoredCalendar,
     StoredTestimony,
 )
 from bugarchive.archive.queries.commit_records import CommitRecords, Neighbours, bug_topic
 from bugarchive.archive.queries.duplicates import chains_from
+from bugarchive.archive.storage import fixed_sql
 from bugarchive.archive.storage.testimonies import pack, unpack_calendar, unpack_testimony
 from bugarchive.gcc.answer.placing import placed
 from bugarchive.gcc.answer.testimony import Testimony
@@ -36,7 +36,7 @@ class Placed(NamedTuple):
 
 def stored_calendar() -> Calendar:
     """The calendar by which the stored testimony was placed."""
-    packed = StoredCalendar.objects.values_list("packed", flat=True).first()
+    packed = fixed_sql.value("SELECT packed FROM archive_storedcalendar")
     return unpack_calendar(bytes(packed)) if packed else BUILT_IN
 
 

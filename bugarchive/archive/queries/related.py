@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from django.db.models import Q
-
 from bugarchive.archive.keys import number_of
 from bugarchive.archive.models import Bug, Link
 from bugarchive.archive.queries.duplicates import chains_from, duplicates_of
+from bugarchive.archive.queries.lookup import bugs_by_key
 from bugarchive.archive.queries.revision_links import RevisionLinks, links_of_revisions
+from bugarchive.archive.storage import fixed_sql
 from bugarchive.fold.links import LinkKind
 from bugarchive.gcc.revisions import Revision
 
@@ -46,7 +46,8 @@ class Related:
 
 def related_bugs(bug: Bug, links: RevisionLinks) -> list[Related]:
     """The closest ties first."""
-    claims = list(Link.objects.filter(Q(bug=bug.key) | Q(target_key=bug.key)).order_by("pk"))
+    claims = fixed_sql.instances(Link, "bug_id = ? OR target_key = ?", bug.key, bug.key)
+    claims.sort(key=lambda claim: claim.pk)
     reasons: dict[int, dict[str, Reason]] = defaultdict(dict)
     has_duplicates = any(claim.kind not in WORDING for claim in claims)
     for key, reason in (
@@ -56,7 +57,7 @@ def related_bugs(bug: Bug, links: RevisionLinks) -> list[Related]:
     ):
         if key != bug.key:
             reasons[key].setdefault(reason.words, reason)
-    bugs = Bug.objects.in_bulk(list(reasons))
+    bugs = bugs_by_key(reasons)
     trackers = {claim.target_key: claim.target_tracker for claim in claims}
     trackers |= {key: other.tracker for key, other in bugs.items()}
     return [

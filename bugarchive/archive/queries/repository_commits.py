@@ -24,6 +24,7 @@ from bugarchive.gcc.topology import Seat, Topology
 T = TypeVar("T")
 
 CHUNK = 2000
+SPELLED_LIKE = "name IN ? OR hash_prefix IN ? OR svn IN ?"
 # The revert of a backport of a re-landing is four steps from the first commit.
 MOST_STEPS = 6
 
@@ -39,14 +40,20 @@ def stored_topology() -> Topology | None:
     return repository.topology if repository else None
 
 
-def spelled_like(revisions: Iterable[Revision]) -> Q:
-    """The rows, of mail or of the repository, that may name one of `revisions`."""
+def parts_of(revisions: Iterable[Revision]) -> tuple[list[str], list[str], list[int]]:
+    """The names, hash prefixes and Subversion numbers of some revisions: SPELLED_LIKE's values."""
     revisions = list(revisions)
     return (
-        Q(name__in={revision.name for revision in revisions} - {None})
-        | Q(hash_prefix__in={hash_prefix(revision) for revision in revisions} - {None})
-        | Q(svn__in={revision.svn for revision in revisions} - {None})
+        list({each.name for each in revisions if each.name}),
+        list({prefix for each in revisions if (prefix := hash_prefix(each))}),
+        list({each.svn for each in revisions if each.svn}),
     )
+
+
+def spelled_like(revisions: Iterable[Revision]) -> Q:
+    """The rows, of mail or of the repository, that may name one of `revisions`."""
+    names, prefixes, numbers = parts_of(revisions)
+    return Q(name__in=names) | Q(hash_prefix__in=prefixes) | Q(svn__in=numbers)
 
 
 def is_named_in(mentions: QuerySet[Mention]) -> Q:

@@ -3,32 +3,39 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import UTC, datetime
 from operator import itemgetter
 from typing import Any
 
-from django.db import connection
-from django.db.models import F, QuerySet, Value
+from django.db.models import F
 
-from bugarchive.archive.models import Commit, Kinship, Mention, RepositoryCommit
+from bugarchive.archive.models import Kinship, Mention
 from bugarchive.archive.queries.repository_commits import (
+    SPELLED_LIKE,
     CommitFinder,
     in_chunks,
-    spelled_like,
+    parts_of,
 )
+from bugarchive.archive.storage import fixed_sql
+from bugarchive.archive.storage.writing import database_time
 from bugarchive.bugmail.notification import Person
 from bugarchive.fold.claims import CommitRelation, hash_prefix
 from bugarchive.gcc.revisions import Revision, RevisionMap
+from bugarchive.gcc.roles import Role
 
 # A commit has three kinds of spelling, and each look-up may bring one more.
 MAX_HOPS = 3
 
 # The spellings that mail uses, with how often, and the repository's. Every page asks this.
-SPELLINGS = """
+SPELLINGS = f"""
     SELECT name, hash, svn, COUNT(CASE WHEN tie = 'posted' THEN 1 END), COUNT(*), NULL
-    FROM archive_mention WHERE ({alike}) {dated} GROUP BY name, hash, svn
+    FROM archive_mention WHERE ({SPELLED_LIKE}) {{dated}} GROUP BY name, hash, svn
     UNION ALL
-    SELECT name, hash, svn, 0, "key", branch FROM archive_repositorycommit WHERE {alike}"""
+    SELECT name, hash, svn, 0, "key", branch FROM archive_repositorycommit WHERE {SPELLED_LIKE}"""
+COMMIT_COLUMNS = "name, hash, svn, branch, date, author_name, author_address, subject"
+KNOWN_COMMITS = f"""
+    SELECT bug_id, {COMMIT_COLUMNS} FROM archive_commit WHERE {SPELLED_LIKE}
+    UNION ALL SELECT 0, {COMMIT_COLUMNS} FROM archive_repositorycommit WHERE {SPELLED_LIKE}"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +58,6 @@ class RevisionIdentities:
     """What the archive knows of how some revisions are spelled, or knew `before` some time."""
 
     def __init__(self, revisions: Iterable[Revision], before: datetime | None = None) -> None:
-        self._known = Mention.objects.filter(date__lt=before) if before else Mention.objects.all()
         self._trust: dict[Revision, tuple[bool, int]] = {}
         self._by_part: dict[str | int, set[Revision]] = defaultdict(set)
         self._before = before
@@ -108,26 +114,32 @@ class RevisionIdentities:
         )
         return [s for s in dict.fromkeys(near) if self.fullest(s).label == fullest.label]
 
-    def mentions_of(
-        self, revisions: Iterable[Revision], among: QuerySet[Mention] | None = None
-    ) -> list[Mention]:
+    def mentions_of(self, revisions: Iterable[Revision], role: Role | None = None) -> list[Mention]:
         """The rows that name one of `revisions` in any spelling, by bug."""
-        spellings = {spelling for each in revisions for spelling in self.all_of(each)}
-        rows = self._known if among is None else among
-        found = {
-            mention.pk: mention
-            for some in in_chunks(list(spellings))
-            for mention in rows.filter(spelled_like(some))
-            if mention.revision in spellings
-        }
-        return sorted(found.values(), key=lambda mention: (mention.bug_id, mention.pk))
+        return self._mentions(revisions, "role = ?" if role else "", role and role.value)
 
     def reverted_among(self, revisions: Iterable[Revision]) -> set[str]:
         """The labels of those that a commit reverts, on any bug or in the repository."""
         revisions = list(revisions)
-        reverts = self.mentions_of(revisions, self._known.filter(tie=CommitRelation.REVERTED))
+        reverts = self._mentions(revisions, "tie = ?", CommitRelation.REVERTED.value)
         posted = {self.fullest(mention.revision).label for mention in reverts}
         return posted | self.reverted_in_repository(revisions)
+
+    def _mentions(
+        self, revisions: Iterable[Revision], also: str, value: str | None
+    ) -> list[Mention]:
+        spellings = {spelling for each in revisions for spelling in self.all_of(each)}
+        condition = f"({SPELLED_LIKE}) AND {also}" if also else SPELLED_LIKE
+        found = {
+            mention.pk: mention
+            for some in in_chunks(list(spellings))
+            for mention in fixed_sql.instances(
+                Mention, condition, *parts_of(some), *filter(None, [value])
+            )
+            if mention.revision in spellings
+            if not self._before or (mention.date and mention.date < self._before)
+        }
+        return sorted(found.values(), key=lambda mention: (mention.bug_id, mention.pk))
 
     def reverted_in_repository(self, revisions: Iterable[Revision]) -> set[str]:
         """The labels of those that were reverted on their own branch."""
@@ -164,16 +176,12 @@ def commits_of(revisions: Iterable[Revision]) -> dict[Revision, KnownCommit]:
     A notice shows all of its commit's spellings, so no other mail needs to be asked.
     """
     wanted = list(dict.fromkeys(revisions))
-    columns = ("name", "hash", "svn", "branch", "date", "author_name", "author_address", "subject")
     exact, posted = CommitFinder[KnownCommit](), RevisionMap[KnownCommit]()
     for some in in_chunks(wanted):
-        alike = spelled_like(some)
-        notices = Commit.objects.filter(alike).values_list("bug", *columns)
-        stored = RepositoryCommit.objects.filter(alike).values_list(Value(0), *columns)
-        for bug, name, hash_, svn, *rest in sorted(
-            notices.union(stored, all=True), key=itemgetter(0)
-        ):
-            commit = KnownCommit(Revision(name, hash_, svn), *rest)
+        rows = fixed_sql.rows(KNOWN_COMMITS, *parts_of(some), *parts_of(some))
+        for bug, name, hash_, svn, branch, date, *rest in sorted(rows, key=itemgetter(0)):
+            when = date and fixed_sql.aware(date)
+            commit = KnownCommit(Revision(name, hash_, svn), branch, when, *rest)
             if bug:
                 posted.add(commit.revision, commit)
             else:
@@ -183,21 +191,9 @@ def commits_of(revisions: Iterable[Revision]) -> dict[Revision, KnownCommit]:
 
 
 def _spellings(revisions: Sequence[Revision], before: datetime | None) -> list[tuple[Any, ...]]:
-    parts: dict[str, Sequence[str | int]] = {
-        "name": [each.name for each in revisions if each.name],
-        "hash_prefix": [prefix for each in revisions if (prefix := hash_prefix(each))],
-        "svn": [each.svn for each in revisions if each.svn],
-    }
-    asked = {column: some for column, some in parts.items() if some}
-    alike = " OR ".join(
-        f"{column} IN ({', '.join(['%s'] * len(asked[column]))})" for column in asked
-    )
-    values = [value for some in asked.values() for value in some]
-    limit = [connection.ops.adapt_datetimefield_value(before)] if before else []
-    with connection.cursor() as cursor:
-        sql = SPELLINGS.format(alike=alike, dated="AND date < %s" if before else "")
-        cursor.execute(sql, [*values, *limit, *values])
-        return list(cursor.fetchall())
+    parts, limit = parts_of(revisions), [database_time(before.astimezone(UTC))] if before else []
+    sql = SPELLINGS.format(dated="AND date < ?" if before else "")
+    return fixed_sql.rows(sql, *parts, *limit, *parts)
 
 
 def _same_hash(first: Revision, second: Revision) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from bugarchive.archive.models import Mention
 from bugarchive.archive.queries.revision_identity import RevisionIdentities
 from bugarchive.archive.queries.revision_kin import Kin, kin_of
+from bugarchive.archive.storage import fixed_sql
 from bugarchive.fold.claims import CommitRelation
 from bugarchive.gcc.revisions import Revision
 from bugarchive.gcc.roles import Role
@@ -53,7 +54,7 @@ def links_of_bug(key: int) -> RevisionLinks:
 def links_of_bugs(keys: Iterable[int]) -> dict[int, RevisionLinks]:
     """In a fixed number of queries, however many bugs."""
     links = {key: RevisionLinks() for key in keys}
-    mentions = list(Mention.objects.filter(bug__in=list(links)).order_by("pk"))
+    mentions = fixed_sql.instances(Mention, "bug_id IN ? ORDER BY id", list(links))
     identities = RevisionIdentities(mention.revision for mention in mentions)
     fullest = {mention.revision: identities.fullest(mention.revision) for mention in mentions}
     reverted = identities.reverted_among(fullest.values())

@@ -7,6 +7,7 @@ from django.db.models import Count
 
 from bugarchive.archive.models import Bug, BugBranch
 from bugarchive.archive.queries.caching import until_archive_changes
+from bugarchive.archive.storage import fixed_sql
 from bugarchive.gcc.markers import branch_order
 from bugarchive.gcc.priorities import PRIORITIES
 
@@ -77,6 +78,10 @@ def bugs_by_component() -> list[ComponentTotals]:
 
 def latest_bugs(limit: int, component: str | None = None) -> list[Bug]:
     """By their last mail. Bugs with no dated mail follow, highest number first."""
-    bugs = Bug.objects.filter(component=component) if component else Bug.objects.all()
-    dated = list(bugs.filter(changed__isnull=False).order_by("-changed", "-key")[:limit])
-    return dated + list(bugs.filter(changed=None).order_by("-number")[: limit - len(dated)])
+    narrowed, values = ("component = ? AND", [component]) if component else ("", [])
+    dated = f'{narrowed} changed IS NOT NULL ORDER BY changed DESC, "key" DESC LIMIT ?'
+    bugs = fixed_sql.instances(Bug, dated, *values, limit)
+    if len(bugs) < limit:
+        undated = f"{narrowed} changed IS NULL ORDER BY number DESC LIMIT ?"
+        bugs += fixed_sql.instances(Bug, undated, *values, limit - len(bugs))
+    return bugs

@@ -11,7 +11,7 @@ from typing import Any
 
 from msgspec import Raw, Struct, msgpack
 
-from bugarchive.archive.models import StoredStory
+from bugarchive.archive.storage import fixed_sql
 from bugarchive.archive.storage.compression import FRAME_OPTIONS, zstd
 from bugarchive.bugmail.notification import Attachment, Change, DependencyNotice, Person
 from bugarchive.errors import UserError
@@ -46,8 +46,13 @@ def load_thread(key: int) -> BugThread:
 
 
 def load_threads(keys: Iterable[int]) -> dict[int, BugThread]:
-    rows = StoredStory.objects.filter(bug__in=list(keys)).values_list("bug", "packed")
-    return {key: unpack_thread(packed) for key, packed in rows}
+    return {key: unpack_thread(packed) for key, packed in packed_threads(keys)}
+
+
+def packed_threads(keys: Iterable[int], most_bytes: int = 1 << 30) -> list[tuple[int, bytes]]:
+    """(key, stored form) for those of the threads that are no larger than that."""
+    sql = "SELECT bug_id, packed FROM archive_storedstory WHERE bug_id IN ? AND LENGTH(packed) <= ?"
+    return fixed_sql.rows(sql, list(keys), most_bytes)
 
 
 def pack_thread(thread: BugThread) -> bytes:

@@ -6,7 +6,7 @@ from bugarchive.search.similar.drafts import (
     draft_text,
     similar_to_draft,
 )
-from bugarchive.search.similar.nearest import MOST_SIMILAR, SimilarBug, similar_bugs
+from bugarchive.search.similar.nearest import MOST_SIMILAR, SimilarBug, lookalikes_of, similar_bugs
 
 __all__ = [
     "MAX_DRAFT_BYTES",
@@ -14,6 +14,7 @@ __all__ = [
     "DraftTooLarge",
     "SimilarBug",
     "draft_text",
+    "lookalikes_of",
     "similar_bugs",
     "similar_to_draft",
 ]

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from bugarchive.archive.models import Bug
+from bugarchive.archive.queries.bug_report import BugReport
+from bugarchive.archive.queries.lookup import bugs_by_key
 from bugarchive.archive.queries.revision_links import links_of_bug, links_of_revisions
 from bugarchive.gcc.revisions import Revision
 from bugarchive.matching import SameCrash, same_crash_bugs
@@ -16,6 +18,8 @@ from bugarchive.search.vocabulary import filter_token
 
 MOST_SIMILAR = 10
 CANDIDATES = 30
+CANDIDATES_FOR_A_PAGE = 6
+MOST_EXCLUDED = 200
 MOST_OF_ONE_CULPRIT = 10
 SUMMARY_TERMS_ASKED = 16
 TEXT_TERMS_ASKED = 30
@@ -45,6 +49,7 @@ class Inquiry:
     culprits: Sequence[Revision] = ()
     same_crash: Sequence[SameCrash] = ()
     key: int | None = None
+    without: frozenset[int] = frozenset()
 
 
 def similar_bugs(bug: Bug, limit: int = MOST_SIMILAR) -> list[SimilarBug]:
@@ -52,24 +57,35 @@ def similar_bugs(bug: Bug, limit: int = MOST_SIMILAR) -> list[SimilarBug]:
     return nearest_bugs(inquiry_of(bug), limit)
 
 
+def lookalikes_of(report: BugReport, limit: int) -> list[SimilarBug]:
+    """For a bug's page, which has listed its related bugs and found no other with its crash.
+
+    Only the index's first few candidates are compared, since each costs as much as a comment.
+    """
+    bug = report.bug
+    listed = frozenset(related.bug.key for related in report.related[:MOST_EXCLUDED] if related.bug)
+    inquiry = Inquiry(traits_of([bug])[bug.key], bug.tracker, key=bug.key, without=listed)
+    return nearest_bugs(inquiry, limit, CANDIDATES_FOR_A_PAGE)
+
+
 def inquiry_of(bug: Bug) -> Inquiry:
     culprits = [link.revision for link in links_of_bug(bug.key).caused]
     return Inquiry(traits_of([bug])[bug.key], bug.tracker, culprits, same_crash_bugs(bug), bug.key)
 
 
-def nearest_bugs(inquiry: Inquiry, limit: int) -> list[SimilarBug]:
+def nearest_bugs(inquiry: Inquiry, limit: int, candidates: int = CANDIDATES) -> list[SimilarBug]:
     """The most alike first, and never the bug itself. Raises IndexUnavailable."""
-    return consult(lambda reader: _nearest(inquiry, limit, reader))
+    return consult(lambda reader: _nearest(inquiry, limit, candidates, reader))
 
 
-def _nearest(inquiry: Inquiry, limit: int, reader: Reader) -> list[SimilarBug]:
+def _nearest(inquiry: Inquiry, limit: int, candidates: int, reader: Reader) -> list[SimilarBug]:
     rarity = Rarity(reader)
     comparison = Comparison(inquiry.traits, rarity)
     crashes = {each.bug.key: each.reason for each in inquiry.same_crash}
     culprits = _of_same_culprit(inquiry.culprits)
-    keys = {*reader.top(_plan(inquiry, rarity), None, 0, CANDIDATES), *crashes}
+    keys = {*reader.top(_plan(inquiry, rarity), None, 0, candidates), *crashes}
     keys.update(sorted(culprits)[-MOST_OF_ONE_CULPRIT:])
-    bugs = Bug.objects.filter(key__in=keys - {inquiry.key})
+    bugs = bugs_by_key(key for key in keys if key != inquiry.key).values()
     held = [bug for bug in bugs if bug.tracker == inquiry.tracker]
     traits = traits_of(held)
     # The crash matcher gives its likeliest first.
@@ -113,5 +129,5 @@ def _plan(inquiry: Inquiry, rarity: Rarity) -> Plan:
         if not is_common:
             asked.append(Phrase(text_field, (term,), weight))
     tracker = AnyToken("filters", (filter_token("tracker", inquiry.tracker),))
-    itself = [] if inquiry.key is None else [keys_plan([inquiry.key])]
+    itself = [] if inquiry.key is None else [keys_plan([inquiry.key, *inquiry.without])]
     return Every((Either(tuple(asked)), tracker), tuple(itself))

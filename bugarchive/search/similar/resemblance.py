@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from math import exp, log, sqrt
+from weakref import WeakKeyDictionary
 
 from bugarchive.search.engines.interface import Reader
 from bugarchive.search.similar.traits import Traits, is_flag, is_whole
@@ -29,6 +30,10 @@ BUGS_UNSEEN = 200
 YEARS_OF_A_GENERATION = 3
 CODE_LINES_OF_A_TEST = 4
 TERMS_NAMED = 5
+MOST_COUNTS_KEPT = 50_000
+
+# A reader shows one state of the index, and serves many requests.
+_COUNTS_BY_READER: WeakKeyDictionary[Reader, dict[str, int]] = WeakKeyDictionary()
 
 
 class Rarity:
@@ -36,7 +41,9 @@ class Rarity:
 
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
-        self._counts: dict[str, int] = {}
+        self._counts = _COUNTS_BY_READER.setdefault(reader, {})
+        if len(self._counts) > MOST_COUNTS_KEPT:
+            self._counts = _COUNTS_BY_READER[reader] = {}
         self.bugs = reader.size() + BUGS_UNSEEN
 
     def count(self, term: str) -> int:

@@ -5,10 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.db.models.functions import Length
-
-from bugarchive.archive.models import Bug, StoredStory
-from bugarchive.archive.storage.threads import unpack_comments
+from bugarchive.archive.models import Bug
+from bugarchive.archive.storage.threads import packed_threads, unpack_comments
 from bugarchive.gcc.crashes import architectures_in
 from bugarchive.gcc.failures import BuildFailure, failures_in_comment, plain_mistake
 from bugarchive.gcc.markers import find_marker
@@ -97,12 +95,8 @@ class Traits:
 
 def traits_of(bugs: Sequence[Bug]) -> dict[int, Traits]:
     """By the bugs' keys. Where the archive lacks a description, the first comment stands in."""
-    threads = StoredStory.objects.filter(bug__in=[bug.key for bug in bugs])
-    rows = threads.alias(size=Length("packed")).filter(size__lte=MAX_PACKED_THREAD)
-    first = {
-        key: next(unpack_comments(packed), None)
-        for key, packed in rows.values_list("bug", "packed")
-    }
+    rows = packed_threads((bug.key for bug in bugs), MAX_PACKED_THREAD)
+    first = {key: next(unpack_comments(packed), None) for key, packed in rows}
     return {
         bug.key: Traits(
             bug.title,

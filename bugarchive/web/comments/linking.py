@@ -6,6 +6,7 @@ from html import escape
 from bugarchive import links
 from bugarchive.archive.keys import bug_key
 from bugarchive.archive.models import Bug
+from bugarchive.archive.queries.lookup import bugs_by_key
 from bugarchive.archive.queries.revision_identity import commits_of
 from bugarchive.bugmail.addresses import hide_addresses
 from bugarchive.gcc.revisions import Revision
@@ -29,10 +30,7 @@ class Linker:
         keys = list(dict.fromkeys(bug_key(target.tracker, target.number) for target in targets))
         others = [key for key in keys if key != bug.key]
         self._not_looked_up = frozenset(others[MOST_BUGS_LOOKED_UP:])
-        rows = Bug.objects.filter(key__in=others[:MOST_BUGS_LOOKED_UP]).only(
-            "title", "status", "resolution", "is_open", "status_is_from_filing"
-        )
-        self._known = {bug.key: bug} | {row.key: row for row in rows}
+        self._known = {bug.key: bug} | bugs_by_key(others[:MOST_BUGS_LOOKED_UP])
 
     def html(self, text: str, mentions: Iterable[LinkSpan]) -> str:
         pieces, at = [], 0

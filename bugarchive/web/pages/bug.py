@@ -12,7 +12,7 @@ from bugarchive.errors import UserError
 from bugarchive.links import bug_path, bugzilla_url
 from bugarchive.matching import same_crash_bugs
 from bugarchive.search.index import IndexUnavailable
-from bugarchive.search.similar import similar_bugs
+from bugarchive.search.similar import lookalikes_of
 from bugarchive.web.absent_bugs import addresses_beside, bugzilla_address, numbers_named
 from bugarchive.web.my_gcc import asked_gcc
 from bugarchive.web.pages.thread import people_in, thread_page
@@ -54,12 +54,10 @@ def bug_page(request: HttpRequest, number: str, tracker: str | None = None) -> H
 def _lookalikes(report: BugReport) -> dict[str, object]:
     if report.crashes and (same_crash := same_crash_bugs(report.bug, LOOKALIKES)):
         return {"same_crash": same_crash}
-    listed = {related.bug for related in report.related}
     try:
-        unlisted = [each for each in similar_bugs(report.bug) if each.bug not in listed]
+        return {"similar": lookalikes_of(report, LOOKALIKES)}
     except IndexUnavailable:
         return {}
-    return {"similar": unlisted[:LOOKALIKES]}
 
 
 def short_link(request: HttpRequest, number: str) -> HttpResponse:
