@@ -48,7 +48,7 @@ def text_twins(tracker: str) -> list[TextTwin]:
 
 def _twin_of(bug: Bug) -> TextTwin | None:
     older = next((each for each in similar_bugs(bug, CANDIDATES) if _is_twin(bug, each)), None)
-    return older and TextTwin(bug.key, older.bug.key, "; ".join(older.reasons))
+    return TextTwin(bug.key, older.bug.key, "; ".join(older.reasons)) if older else None
 
 
 def _is_twin(bug: Bug, similar: SimilarBug) -> bool:
