@@ -76,7 +76,7 @@ def main() -> None:
             repeats = max(round(given.megabytes), 1)
             with Path(folder, f"{number}.log.gz").open("wb") as log:
                 log.writelines([*[packed] * repeats, ending])
-        command = [Path(sys.executable).with_name("bugarchive"), "match", folder]
+        command = [str(Path(sys.executable).with_name("bugarchive")), "match", folder]
         start = time.monotonic()
         run = subprocess.run([*command, "--json", "--gcc", "13.2"], capture_output=True, check=True)
         seconds, used = time.monotonic() - start, resource.getrusage(resource.RUSAGE_CHILDREN)

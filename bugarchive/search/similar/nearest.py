@@ -12,7 +12,7 @@ from bugarchive.matching import SameCrash, same_crash_bugs
 from bugarchive.search.engines.interface import AnyToken, Either, Every, Phrase, Plan, Reader
 from bugarchive.search.filters import keys_plan
 from bugarchive.search.index import consult
-from bugarchive.search.similar.resemblance import Comparison, Rarity, Resemblance, fields_of
+from bugarchive.search.similar.resemblance import Rarity, Resemblance, Yardstick, fields_of
 from bugarchive.search.similar.traits import Traits, traits_of
 from bugarchive.search.vocabulary import filter_token
 
@@ -80,7 +80,7 @@ def nearest_bugs(inquiry: Inquiry, limit: int, candidates: int = CANDIDATES) -> 
 
 def _nearest(inquiry: Inquiry, limit: int, candidates: int, reader: Reader) -> list[SimilarBug]:
     rarity = Rarity(reader)
-    comparison = Comparison(inquiry.traits, rarity)
+    yardstick = Yardstick(inquiry.traits, rarity)
     crashes = {each.bug.key: each.reason for each in inquiry.same_crash}
     culprits = _of_same_culprit(inquiry.culprits)
     keys = {*reader.top(_plan(inquiry, rarity), None, 0, candidates), *crashes}
@@ -93,15 +93,15 @@ def _nearest(inquiry: Inquiry, limit: int, candidates: int, reader: Reader) -> l
     rated = []
     for bug in held:
         known = {"crash": crash_measures.get(bug.key, 0), "culprit": float(bug.key in culprits)}
-        resemblance = Resemblance(comparison.measures(traits[bug.key]) | known)
+        resemblance = Resemblance(yardstick.measures(traits[bug.key]) | known)
         if resemblance.substance >= LEAST_SUBSTANCE:
             rated.append((bug, resemblance))
     rated.sort(key=lambda pair: (round(pair[1].score, 6), pair[0].number), reverse=True)
 
     def reasons(key: int) -> Iterable[str]:
         yield from (known[key] for known in (crashes, culprits) if key in known)
-        yield from comparison.reasons(traits[key])
-        yield from comparison.circumstances(traits[key])
+        yield from yardstick.reasons(traits[key])
+        yield from yardstick.circumstances(traits[key])
 
     return [SimilarBug(bug, tuple(reasons(bug.key)), alike) for bug, alike in rated[:limit]]
 

@@ -29,6 +29,8 @@ CIRCUMSTANCES = ("component", "keywords", "target", "age")
 BUGS_UNSEEN = 200
 YEARS_OF_A_GENERATION = 3
 CODE_LINES_OF_A_TEST = 4
+# Added to each report's length, or a one-line bug would resemble whatever has its rarest word.
+TERMS_OF_ANY_REPORT = 30
 TERMS_NAMED = 5
 MOST_COUNTS_KEPT = 50_000
 
@@ -83,7 +85,7 @@ class Resemblance:
         return self.score - sum(WEIGHTS[name] * self.measures[name] for name in CIRCUMSTANCES)
 
 
-class Comparison:
+class Yardstick:
     """Holds other reports against one."""
 
     def __init__(self, own: Traits, rarity: Rarity) -> None:
@@ -136,7 +138,8 @@ class Comparison:
         theirs_here = mass(other.summary_terms & own.terms) / summary_mass
         # Looking up every word of every candidate would treble the time, so theirs are taken to
         # be as rare as ours.
-        text_mass = self._text_mass * max(len(other.terms), 1) / max(len(own.terms), 1)
+        sizes = [len(traits.terms) + TERMS_OF_ANY_REPORT for traits in (other, own)]
+        text_mass = self._text_mass * sizes[0] / sizes[1]
         return {
             "summary": in_summaries / sqrt(self._summary_mass * summary_mass),
             "topic": (ours_there + theirs_here) / 2,
