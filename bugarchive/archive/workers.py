@@ -1,5 +1,6 @@
 """Run a pure function over batches in worker processes."""
 
+import atexit
 import gc
 import multiprocessing
 import os
@@ -59,7 +60,7 @@ _kept_crew: ContextVar[_Crew] = ContextVar("kept_crew")
 @contextmanager
 def keeping_workers() -> Iterator[None]:
     """The passes inside share their workers, each of which takes half a second to start."""
-    with _crew() as crew:
+    with _crew() as crew, _collecting_seldom():
         token = _kept_crew.set(crew)
         try:
             yield
@@ -100,6 +101,16 @@ def _crew() -> Iterator[_Crew]:
 
 
 @contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    before = gc.get_threshold()
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
+
+
+@contextmanager
 def _ctrl_c_held_back() -> Iterator[None]:
     """A worker inherits this for life, so not even one that is starting prints a traceback."""
     before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
@@ -113,7 +124,8 @@ def _start_worker() -> None:
     os.nice(NICENESS)
     _end_with_parent()
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
-    django.setup()
+    django.setup(set_prefix=False)
+    atexit.register(gc.freeze)  # The run waits for us, and a last collection frees nothing of use.
 
 
 def _end_with_parent() -> None:

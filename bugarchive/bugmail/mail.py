@@ -4,6 +4,7 @@ import binascii
 import codecs
 import re
 from collections.abc import Mapping
+from itertools import repeat
 
 from msgspec import Struct
 
@@ -91,11 +92,8 @@ def header_lines(head: bytes) -> list[str]:
 
 def header_map(head: bytes) -> dict[str, str]:
     """The first value of each header, by its lower-case name."""
-    headers = {}
-    for line in reversed(header_lines(head)):
-        name, _, value = line.partition(":")
-        headers[name.lower()] = value.strip()
-    return headers
+    rows = map(str.partition, reversed(header_lines(head)), repeat(":"))
+    return {name.lower(): value.strip() for name, _, value in rows}
 
 
 def read_plain(headers: Mapping[str, str], body: bytes) -> Mail | None:

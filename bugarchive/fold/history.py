@@ -84,6 +84,7 @@ def _history(timeline: Timeline, revisions: RevisionFacts, marks: Marks) -> Hist
     prior: list[SpanFact] = []
     # Of several states within one second, the last stands.
     states: dict[int, SpanFact] = {}
+    spanned = None
     lacking = list(_lacks_comments(timeline))
     for step, culprits, lacks in zip(timeline.steps, revisions.culprits, lacking, strict=True):
         if step.entry.date:
@@ -92,8 +93,12 @@ def _history(timeline: Timeline, revisions: RevisionFacts, marks: Marks) -> Hist
                 before = _span(step.before, marks, (), is_inherited=False)
                 prior.append(before._replace(since=second, until=second))
             reader.read(step, culprits, second)
-            after = _span(step.after, marks, culprits, is_inherited=reader.is_inherited)
-            states[second] = after._replace(lacks_comments=lacks)
+            # Most mail is a comment, and changes none of this.
+            if (grounds := (step.after, culprits, reader.is_inherited, lacks)) != spanned:
+                spanned = grounds
+                after = _span(step.after, marks, culprits, is_inherited=reader.is_inherited)
+                after = after._replace(lacks_comments=lacks)
+            states[second] = after
     reader.read_pushes(PRESENT)
     now = {**timeline.state, Field.STATUS: ""} if timeline.status_is_from_filing else timeline.state
     last = _span(now, marks, revisions.culprits[-1], is_inherited=reader.is_inherited)

@@ -40,6 +40,9 @@ class News(IntFlag):
     RENAMED_UNSEEN = auto()  # The marker differs from the previous mail's, and no mail told of it.
 
 
+NO_NEWS = News(0)
+
+
 class EventFact(NamedTuple):
     """`chore` is a ChoreKind. `edit` is the same for one person's like edits on one day.
 
@@ -112,12 +115,12 @@ class NewsReader:
         posted = (self._commits.get(comment.anchor) for comment in entry.comments)
         fixes = {commit.branch for commit in posted if commit and commit.is_fix}
         self._committed_to |= fixes
-        return News.COMMITTED if fixes else News(0)
+        return News.COMMITTED if fixes else NO_NEWS
 
     def _first_times(
         self, step: Step, marker: tuple[str, ...] | None, culprits: tuple[Revision, ...]
     ) -> News:
-        news = News(0)
+        news = NO_NEWS
         if marker is not None and not self._was_marked:
             self._was_marked = True
             news |= News.FILED if step.entry.is_filing else News.MARKED
@@ -165,7 +168,7 @@ def _change_of_state(before: State, after: State) -> News:
         return News.FIXED
     if is_open(before) and is_open(after) is False:
         return News.CLOSED
-    return News.REOPENED if is_open(before) is False and is_open(after) else News(0)
+    return News.REOPENED if is_open(before) is False and is_open(after) else NO_NEWS
 
 
 def _said(entry: ThreadEntry) -> str:

@@ -16,6 +16,7 @@ WORDS = (
 )
 # The second of "PR123/PR456".
 AFTER_SLASH = re.compile(rf"PR(?<=\d/PR){NUMBER}")
+_BY_OPENING = [(each.pattern.partition("(")[0], each) for each in (*WORDS, AFTER_SLASH)]
 LINK = re.compile(
     r"""(?:https?://)? gcc\.gnu\.org/ (?: (?:PR|pr) | bugzilla/(?:show_bug\.cgi\?id=)? )
         ([1-9]\d{0,6}) \b (?:\#c\d+)?""",
@@ -44,11 +45,10 @@ class BugReference:
 
 def find_bug_references(text: str) -> list[BugReference]:
     """The bugs that a text names, in order. A file name such as `pr4242.c` is not a reference."""
-    if not ("PR" in text or "ug" in text or "pr" in text):
-        return []
     found = [
         match
-        for pattern in (*WORDS, AFTER_SLASH)
+        for opening, pattern in _BY_OPENING
+        if opening in text
         for match in pattern.finditer(text)
         if not OTHER_COMPONENT.search(match[0])
         and not OTHER_TRACKER.search(text, max(0, match.start() - REACH), match.start())

@@ -84,7 +84,8 @@ def identifiers(folded: str) -> set[str]:
     """Names with an underscore, which rank `tsubst_copy` above `tsubst_copy_and_build`."""
     if "_" not in folded:
         return set()
-    words = folded.encode().translate(_ALL_BUT_IDENTIFIERS).decode().split()
+    lines = "\n".join([line for line in folded.split("\n") if "_" in line])
+    words = lines.encode().translate(_ALL_BUT_IDENTIFIERS).decode().split()
     return {word for word in words if "_" in word}
 
 

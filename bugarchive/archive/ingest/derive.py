@@ -1,10 +1,9 @@
 """The second pass of ingest: fold each dirty bug, replace its rows and clear its mark."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from bugarchive.archive.ingest.exposures import marking_dependents, place_stale_bugs
 from bugarchive.archive.ingest.faults import EXHAUSTION, PLAIN_BUGMAIL, error_for_held, reason_for
@@ -43,11 +42,16 @@ class StoredMail(NamedTuple):
     packed: bytes
 
 
+class UnpackedMail(NamedTuple):
+    digest: bytes
+    tracker_given: str | None
+    content: bytes
+
+
 class ReadMail(NamedTuple):
     mail: ParsedMail
     tracker: str
     is_invented: bool
-    size: int
 
 
 @dataclass
@@ -72,6 +76,8 @@ class Job:
 
 
 Group = list[tuple[Job, list[ReadMail]]]
+Given = TypeVar("Given", StoredMail, UnpackedMail)
+Made = TypeVar("Made")
 
 
 def fold_dirty_bugs(on_progress: Progress | None = None) -> None:
@@ -120,8 +126,7 @@ def _fold_batch(jobs: list[Job]) -> list[Job]:
     for group in _read_groups(jobs):
         if len(group) == 1 or not _fold_together(group):
             for job, readable in group:
-                with _held_on_exhaustion(job):
-                    _fold_what_is_sound(job, readable)
+                _fold_what_is_sound(job, readable)
     for job in jobs:
         job.mails, job.pushes = [], []
     return jobs
@@ -139,41 +144,44 @@ def _fold_together(group: Group) -> bool:
 
 
 def _read_groups(jobs: list[Job]) -> Iterator[Group]:
-    group: Group = []
+    """A group's mail is all unpacked, then all read, for the reason that `fold_bugs` gives."""
+    unpacked: list[tuple[Job, list[UnpackedMail]]] = []
     size = 0
     for job in jobs:
-        with _held_on_exhaustion(job):
-            if readable := sorted(_readable(job), key=lambda each: each.mail.digest):
-                group.append((job, readable))
-                size += sum(each.size for each in readable)
-        if size >= GROUP_BYTES:
-            yield group
-            group, size = [], 0
-    if group:
-        yield group
+        job.mails.sort()
+        unpacked.append((job, mails := _each_mail(job, _unpack, job.mails)))
+        size += sum(len(mail.content) for mail in mails)
+        if size >= GROUP_BYTES or job is jobs[-1]:
+            group = [(job, _each_mail(job, _read, mails)) for job, mails in unpacked]
+            unpacked, size = [], 0
+            yield [(job, readable) for job, readable in group if readable]
 
 
-@contextmanager
-def _held_on_exhaustion(job: Job) -> Iterator[None]:
-    try:
-        yield
-    except EXHAUSTION as error:
-        job.fault = reason_for(error)
-
-
-def _readable(job: Job) -> Iterator[ReadMail]:
-    for digest, given, packed in job.mails:
+def _each_mail(job: Job, work: Callable[[Given], Made], mails: list[Given]) -> list[Made]:
+    """What `work` makes of the mail that it does not reject, or nothing if the job is held."""
+    made = []
+    for mail in mails:
         try:
-            content = decompress(packed)
-            notification = read(content, given)
-            tracker = tracker_of(notification.bug, given)
-        except EXHAUSTION:
-            raise
+            made.append(work(mail))
+        except EXHAUSTION as error:
+            job.fault = reason_for(error)
+            return []
         except Exception as error:
-            job.rejected[digest] = rejection_for(error)
-        else:
-            mail = ParsedMail(digest.hex(), notification)
-            yield ReadMail(mail, tracker, content.startswith(DEMO_HEADER), len(content))
+            job.rejected[mail.digest] = rejection_for(error)
+    return made
+
+
+def _unpack(mail: StoredMail) -> UnpackedMail:
+    return UnpackedMail(mail.digest, mail.tracker_given, decompress(mail.packed))
+
+
+def _read(mail: UnpackedMail) -> ReadMail:
+    digest, given, content = mail
+    notification = read(content, given)
+    tracker = tracker_of(notification.bug, given)
+    return ReadMail(
+        ParsedMail(digest.hex(), notification), tracker, content.startswith(DEMO_HEADER)
+    )
 
 
 def _fold_what_is_sound(job: Job, readable: list[ReadMail]) -> None:
@@ -184,8 +192,9 @@ def _fold_what_is_sound(job: Job, readable: list[ReadMail]) -> None:
         some = untried.pop()
         try:
             [job.rows] = _rows([(job, [*sound, *some])])
-        except EXHAUSTION:
-            raise
+        except EXHAUSTION as error:
+            job.fault = reason_for(error)
+            return
         except Exception as error:
             if half := len(some) // 2:
                 untried += [some[half:], some[:half]]

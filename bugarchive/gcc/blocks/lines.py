@@ -1,6 +1,7 @@
 """What one typed line says about itself, as a cue. Cheap and common cases come first."""
 
 import re
+from functools import lru_cache
 
 from bugarchive.gcc.blocks import cues
 from bugarchive.gcc.blocks.shapes import (
@@ -80,6 +81,7 @@ def cue_of(line: str) -> str:
     return _cue_by_wording(text, indented)
 
 
+@lru_cache(maxsize=4096)  # A thread repeats its test case, and GCC its advice.
 def _cue_by_wording(text: str, indented: bool) -> str:
     words = text.rstrip(":.,?!").split()
     score = english_score(words)

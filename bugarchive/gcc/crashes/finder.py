@@ -8,7 +8,7 @@ from itertools import chain, pairwise
 from bugarchive.gcc.crashes.crash import Crash, CrashKind
 from bugarchive.gcc.crashes.excerpt import CHARACTERS_AFTER, CHARACTERS_BEFORE, excerpt_around
 from bugarchive.gcc.crashes.forms import UNDESCRIBED, read_mark
-from bugarchive.gcc.crashes.marks import CrashForm, CrashMark, find_marks
+from bugarchive.gcc.crashes.marks import CrashForm, CrashMark, find_marks, signs_in
 from bugarchive.gcc.crashes.signature import masked, wording_of
 
 MOST_CRASHES = 50
@@ -73,6 +73,8 @@ class CrashReader:
 
 def find_crashes(text: str) -> list[Crash]:
     """The different crashes in `text`, in order; at most MOST_CRASHES."""
+    if len(text) < CHARACTERS_AFTER and not signs_in(text):
+        return []
     reader = CrashReader()
     reader.feed(text)
     return reader.crashes()

@@ -54,18 +54,21 @@ class Sign:
 
 def find_marks(text: str) -> Iterator[CrashMark]:
     """Every mark, in the order of the text."""
+    marks = [_marks_of(sign, text) for sign in signs_in(text)]
+    return heapq.merge(*marks, key=lambda mark: mark.start)
+
+
+def signs_in(text: str) -> dict[Sign, None]:
+    """The signs of which the text holds a cue, each once. Most texts have none."""
     # GCC's quotation marks are all that most English texts have beyond ASCII.
     is_plain = text.isascii() or text.replace("‘", "").replace("’", "").isascii()
-    signs = {
+    return {
         sign: None
         for root, cues in _cues_by_root(is_plain)
         if root in text
         for cue, sign in cues
         if cue in text
     }
-    if not signs:
-        return iter(())
-    return heapq.merge(*(_marks_of(sign, text) for sign in signs), key=lambda mark: mark.start)
 
 
 def _marks_of(sign: Sign, text: str) -> Iterator[CrashMark]:

@@ -62,7 +62,7 @@ LOST_BREAK = re.compile(
 
 def has_failure_sign(text: str) -> bool:
     """A quick test that nearly every text without a failure in English fails."""
-    return any(sign in text for sign in SIGNS)
+    return any(map(text.__contains__, SIGNS))
 
 
 def failure_lines(text: str) -> list[str]:
