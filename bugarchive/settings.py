@@ -81,14 +81,11 @@ MIDDLEWARE = [
 TEMPLATE_DIR = _assets / "templates"
 TEMPLATES = [
     {
-        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "BACKEND": "django.template.backends.jinja2.Jinja2",
         "DIRS": [TEMPLATE_DIR],
         "OPTIONS": {
-            "context_processors": [
-                "django.template.context_processors.request",
-                "bugarchive.web.context.site",
-            ],
-            "builtins": ["django.templatetags.static", "bugarchive.web.filters"],
+            "environment": "bugarchive.web.jinja.environment",
+            "context_processors": ["bugarchive.web.context.site"],
         },
     }
 ]

@@ -1,11 +1,10 @@
-"""Template filters and tags. Every template has them without {% load %}."""
+"""The filters and functions that every template has."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime
 from operator import attrgetter
 from typing import Any
 
-from django import template
 from django.utils import timezone
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString
@@ -25,25 +24,14 @@ from bugarchive.gcc.versions import Version
 from bugarchive.reports.comparison import releases_of
 from bugarchive.search.query import write_term
 
-register = template.Library()
-register.filter("hide_addresses", hide_addresses)
-register.filter("disguise", disguise)
-register.filter("revision_path", links.revision_path)
-register.filter("component_path", links.component_path)
-register.filter("git_url", links.git_url)
-register.filter("citation_path", links.citation_path)
-register.filter("releases_of", releases_of)
-
 # The longest unit of which an age holds at least two.
 AGE_UNITS = (("years", 31_557_600), ("months", 2_629_800), ("days", 86_400), ("hours", 3600))
 
 
-@register.filter
 def thousands(number: int) -> str:
     return f"{number:,}"
 
 
-@register.filter
 def when(moment: datetime | None) -> SafeString:
     """An age in words, with the exact time on hover."""
     if not moment:
@@ -64,12 +52,10 @@ def _age(moment: datetime) -> str:
     return "just now"
 
 
-@register.filter
 def bug_path(bug: Bug, anchor: str = "") -> str:
     return links.bug_path(bug.tracker, bug.number, anchor)
 
 
-@register.filter
 def bug_link(bug: Bug) -> SafeString:
     """A link to a bug: its number, struck through when it is closed, with its title on hover."""
     closed = " closed" if bug.is_open is False else ""
@@ -79,13 +65,11 @@ def bug_link(bug: Bug) -> SafeString:
     )
 
 
-@register.filter
 def bug_links(bugs: Iterable[Bug]) -> SafeString:
     """Several `bug_link`s in a row, many times as fast as a loop in the template."""
     return SafeString(" ".join(map(bug_link, bugs)))
 
 
-@register.filter
 def bug_title(title: str) -> SafeString:
     """A summary with its regression marker set off."""
     title = hide_addresses(title)
@@ -95,51 +79,43 @@ def bug_title(title: str) -> SafeString:
     return format_html('{}<span class="marker">{}</span>{}', *parts)
 
 
-@register.filter
 def foreign_tracker(bug: Bug) -> str:
     """The host of a bug's tracker, or nothing if that is GCC's."""
     return "" if bug.tracker == GCC_TRACKER else bug.tracker
 
 
-@register.filter
 def status_badge(bug: Bug) -> SafeString:
     closed = "fixed" if bug.resolution == "FIXED" else "closed"
     kind = "unknown" if bug.is_open is None else "open" if bug.is_open else closed
     return format_html('<span class="state {}">{}</span>', kind, bug.state_words)
 
 
-@register.simple_tag(takes_context=True)
-def affected_keys(context: template.Context, rows: Iterable[Any], bug: str = "") -> set[int]:
+def affected_keys(mine: Version | None, rows: Iterable[Any], bug: str = "") -> set[int]:
     """The keys of the listed bugs that "my GCC" has. `bug` is the path from a row to its bug."""
     key_of = attrgetter(f"{bug}.key" if bug else "key")
-    return affected_among(map(key_of, rows), context.get("my_gcc"))
+    return affected_among(map(key_of, rows), mine or None)
 
 
-@register.filter
 def affects_badge(version: Version) -> SafeString:
     return format_html('<span class="state urgent">in your {}</span>', version)
 
 
-@register.simple_tag
 def landing_path(landing: Landing, report: BugReport) -> str:
     citation = Citation("", landing.anchor, landing.bug or report.original or 0)
     return links.citation_path(citation, report.bug)
 
 
-@register.filter
 def priority_badge(priority: str | None) -> SafeString:
     urgency = " urgent" if priority == "P1" else ""
     return format_html('<span class="priority{}">{}</span>', urgency, priority or "")
 
 
-@register.filter
 def revision_link(revision: Revision) -> SafeString:
     label = revision.label
     shown = label[:16] if label.startswith("g:") else label
     return format_html('<a class="revision" href="{}">{}</a>', links.revision_path(revision), shown)
 
 
-@register.filter
 def person_link(person: Person | str | None) -> SafeString:
     """A link to a person's page, under their name. It takes a Person or a bare address."""
     if isinstance(person, str):
@@ -153,17 +129,15 @@ def person_link(person: Person | str | None) -> SafeString:
     return format_html('<a class="person" href="{}" title="{}">{}</a>', path, address, name)
 
 
-@register.simple_tag
 def search_path(*terms: str, **fields: str | None) -> str:
     """The address of a search, in which a field given as None asks for unknown.
 
-    {% search_path "is:open" component=bug.component %}
+    {{ search_path("is:open", component=bug.component) }}
     """
     named = [write_term(k.replace("_", "-"), v or "unknown") for k, v in fields.items()]
     return links.search_path(*terms, *named)
 
 
-@register.simple_tag
 def count_link(count: int, *terms: str, **fields: str | None) -> SafeString:
     """A count that leads to its bugs; the arguments are those of `search_path`."""
     if not count:
@@ -172,7 +146,6 @@ def count_link(count: int, *terms: str, **fields: str | None) -> SafeString:
     return format_html('<a rel="nofollow" href="{}">{}</a>', path, thousands(count))
 
 
-@register.filter
 def anchor_name(anchor: str) -> str:
     """Where a piece of evidence stands, in words."""
     if anchor in ("", "c0"):
@@ -182,14 +155,12 @@ def anchor_name(anchor: str) -> str:
     return f"comment {anchor[1:]}" if anchor.startswith("c") else "a comment"
 
 
-@register.filter
 def anchor_path(anchor: str) -> str:
     """Where a piece of evidence stands, as a link from its bug's own page."""
     is_elsewhere = anchor.startswith(PUSH_ANCHOR)
     return links.bug_path(GCC_TRACKER, 0, anchor) if is_elsewhere else f"#{anchor}"
 
 
-@register.simple_tag
 def link_to_number(
     number: int, addresses: Mapping[int, str | None], summary: str | None = None
 ) -> SafeString:
@@ -203,8 +174,23 @@ def link_to_number(
     return format_html('<a rel="nofollow" href="{}" title="{}">{}</a>', address, title, number)
 
 
-@register.simple_tag
-def bugzilla_url(tracker: str, number: int, beside: Bug) -> str:
+def bugzilla_link(tracker: str, number: int, beside: Bug) -> str:
     """A bug's page on Bugzilla, whose folder `beside` tells if it is of the same tracker."""
     folder = beside.tracker_url if beside.tracker == tracker else None
     return links.bugzilla_url(tracker, folder, number) or ""
+
+
+def _by_name(*functions: Callable[..., object]) -> dict[str, Callable[..., object]]:
+    return {function.__name__: function for function in functions}
+
+
+FILTERS = _by_name(
+    *(hide_addresses, disguise, releases_of),
+    *(links.revision_path, links.component_path, links.git_url, links.citation_path),
+    *(thousands, when, bug_path, bug_link, bug_links),
+    *(bug_title, foreign_tracker, status_badge, affects_badge, priority_badge),
+    *(revision_link, person_link, anchor_name, anchor_path),
+)
+FUNCTIONS = _by_name(
+    affected_keys, landing_path, search_path, count_link, link_to_number, bugzilla_link
+)

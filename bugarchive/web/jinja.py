@@ -1,0 +1,40 @@
+"""The Jinja2 environment of all templates, with the parts of Django's own that they use."""
+
+from functools import cache, lru_cache
+from typing import Any
+
+from django.http import HttpRequest
+from django.template import defaultfilters
+from django.templatetags.static import static
+from django.urls import reverse
+from django.utils import timezone
+from jinja2 import ChainableUndefined, Environment, select_autoescape
+
+from bugarchive.web.filters import FILTERS, FUNCTIONS
+
+DJANGOS_FILTERS = (
+    *("capfirst", "date", "pluralize", "slugify", "truncatechars", "urlencode", "urlize", "yesno"),
+)
+
+
+def environment(**options: Any) -> Environment:
+    """A name that a page's context lacks is empty, and so are its attributes."""
+    options |= {"undefined": ChainableUndefined, "autoescape": select_autoescape(["html", "xml"])}
+    made = Environment(keep_trailing_newline=True, **options)
+    made.filters |= {name: getattr(defaultfilters, name) for name in DJANGOS_FILTERS} | FILTERS
+    ours = {"url": url, "static": cache(static), "querystring": querystring, "now": timezone.now}
+    made.globals = ours | FUNCTIONS
+    return made
+
+
+@lru_cache(maxsize=4096)
+def url(route: str, *arguments: object) -> str:
+    return reverse(route, args=arguments)
+
+
+def querystring(request: HttpRequest, **changes: object) -> str:
+    """The page's own query with some values set, or with None removed."""
+    query = request.GET.copy()
+    for name, value in changes.items():
+        query.setlist(name, [] if value is None else [str(value)])
+    return f"?{query.urlencode()}"
