@@ -75,7 +75,7 @@ FILTERS = {
     "@e": set(),
     "assignee:none": ALL - {101},
     "commenter:cy": {102, 103, 104},
-    "affects:13.1 is:regression": {101, 104},
+    "affects:13.1 is:regression": {101, 102},
     "fixed-in:14": {102},
     "known-to-fail:unknown": ALL,
     "known-to-work:13": set(),
