@@ -1,6 +1,6 @@
 """Addresses of our own pages and of GCC's."""
 
-from functools import cache
+from functools import cache, lru_cache
 from urllib.parse import quote, urlencode
 
 from django.urls import reverse
@@ -15,6 +15,12 @@ from bugarchive.gcc.revisions import Revision
 
 GCC_BUGZILLA = "https://gcc.gnu.org/bugzilla/"
 LIST_ARCHIVE = "https://inbox.sourceware.org/gcc-bugs/"
+
+
+@lru_cache(maxsize=4096)
+def route_path(route: str, *arguments: object) -> str:
+    """Django's `reverse`, remembered: a page has hundreds of links."""
+    return reverse(route, args=arguments)
 
 
 @cache
@@ -46,7 +52,7 @@ def range_path(typed: str) -> str:
 
 
 def search_path(*terms: str) -> str:
-    path, query = reverse("search"), " ".join(filter(None, terms))
+    path, query = route_path("search"), " ".join(filter(None, terms))
     return f"{path}?{urlencode({'q': query}, safe=':')}" if query else path
 
 

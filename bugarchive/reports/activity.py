@@ -5,15 +5,17 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import Exists, Max, OuterRef, QuerySet
-
 from bugarchive.archive.models import Event
+from bugarchive.archive.queries.repository_commits import in_chunks
+from bugarchive.archive.storage import fixed_sql
 from bugarchive.fold.news import News
 from bugarchive.gcc.markers import branch_order
 from bugarchive.reports.weeks import moment_of
 
 # So many bugs with the same edit from one person on one day.
 SMALLEST_BURST = 10
+ACTIVITY = f"""archive_event AS own WHERE is_activity AND NOT EXISTS
+    (SELECT 1 FROM archive_event WHERE edit = own.edit LIMIT 1 OFFSET {SMALLEST_BURST - 1})"""
 BURST = "burst"
 RENAMED_UNSEEN = "renamed-unseen"
 
@@ -53,20 +55,18 @@ def mass_edits(events: Sequence[Event], wanted: set[int]) -> list[MassEdit]:
 
 def active_between(start: int, end: int) -> set[int]:
     """The keys of the bugs that had more than a mass edit."""
-    events = _activity().filter(date__gte=start, date__lt=end)
-    return set(events.values_list("bug", flat=True))
+    sql = f"SELECT bug_id FROM {ACTIVITY} AND date >= ? AND date < ?"
+    return {key for (key,) in fixed_sql.rows(sql, start, end)}
 
 
 def last_activity(keys: Iterable[int], before: int) -> dict[int, datetime]:
     """When each bug last had more than a mass edit. A bug that never had is left out."""
-    events = _activity().filter(bug__in=list(keys), date__lt=before)
-    latest = events.values_list("bug").annotate(last=Max("date"))
-    return {key: moment_of(second) for key, second in latest}
-
-
-def _activity() -> QuerySet[Event]:
-    in_burst = Exists(Event.objects.filter(edit=OuterRef("edit"))[SMALLEST_BURST - 1 :])
-    return Event.objects.filter(~in_burst, is_activity=True)
+    sql = f"SELECT bug_id, MAX(date) FROM {ACTIVITY} AND bug_id IN ? AND date < ? GROUP BY bug_id"
+    return {
+        key: moment_of(second)
+        for some in in_chunks(list(keys))
+        for key, second in fixed_sql.rows(sql, list(some), before)
+    }
 
 
 def _in_order(details: Iterable[str]) -> tuple[str, ...]:

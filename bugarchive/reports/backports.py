@@ -40,6 +40,8 @@ class FixProgress(NamedTuple):
     def unfixed(self, marked: Sequence[str]) -> tuple[str, ...]:
         """Those of these branches that have had no commit, and are not known to be fixed."""
         exposure = self.exposure
+        if not exposure.may_have_ended:
+            return tuple(marked)
         committed = set(exposure.standing_landings)
 
         def is_waiting(series: int) -> bool:
@@ -65,7 +67,7 @@ class Committed(NamedTuple):
 def fix_progress(keys: Iterable[int], end: datetime | None = None) -> dict[int, FixProgress]:
     """By bug, as mail before `end` told it. With no `end`, undated mail counts too."""
     return {
-        key: FixProgress(exposure, () if exposure.testimony.original else _fixes(exposure))
+        key: FixProgress(exposure, _fixes(exposure))
         for key, exposure in Assessor(None, end).exposures(keys).items()
     }
 
@@ -93,6 +95,8 @@ def committed_bugs(tracker: str | None) -> list[Committed]:
 
 
 def _fixes(exposure: Exposure) -> tuple[CommittedFix, ...]:
+    if exposure.testimony.original or not exposure.testimony.fixes:
+        return ()
     return tuple(_fix(landing, exposure) for landing in exposure.standing_landings)
 
 

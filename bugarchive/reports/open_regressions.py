@@ -8,13 +8,15 @@ from operator import attrgetter
 from bugarchive.fold.history import unpack_branches
 from bugarchive.gcc.markers import branch_order
 from bugarchive.reports.past import (
+    OF_TRACKER,
     PRIORITY_GROUPS,
     SpanRow,
     by_urgency,
-    not_closed,
     priority_group,
+    span_rows,
     stands_at,
     stood_before,
+    tracker_bits,
 )
 from bugarchive.reports.past_filter import PastFilter
 
@@ -46,9 +48,9 @@ class OpenRegressions:
     """The regressions and P1s that were not closed at `end`, and those that were not at `start`."""
 
     def __init__(self, tracker: str, start: int, end: int, past_filter: PastFilter) -> None:
-        spans = not_closed(tracker).filter(until__gte=start, since__lt=end)
+        standing = f"NOT is_closed AND until >= ? AND since < ? AND {OF_TRACKER}"
         columns = (*COLUMNS, *sorted(past_filter.columns.difference(COLUMNS)))
-        rows = list(spans.values_list(*columns, named=True))
+        rows = span_rows(columns, standing, start, end, tracker_bits(tracker))
         rows = list(filter(past_filter.accepts, rows)) if past_filter.query else rows
         self.now = [row for row in rows if stands_at(row, end)]
         self.before = [row for row in rows if stood_before(row, start, end)]

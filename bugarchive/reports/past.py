@@ -11,6 +11,8 @@ from django.db.models.lookups import Exact
 from bugarchive.archive.keys import NUMBER_BITS, bug_key, number_of
 from bugarchive.archive.models import Bug, Span
 from bugarchive.archive.queries.caching import until_archive_changes
+from bugarchive.archive.queries.repository_commits import in_chunks
+from bugarchive.archive.storage import fixed_sql
 from bugarchive.errors import UserError
 from bugarchive.fold.history import SpanFact, unpack_branches
 from bugarchive.gcc.priorities import KIND_NAMES, PRIORITIES, kind_rank
@@ -18,6 +20,9 @@ from bugarchive.gcc.priorities import KIND_NAMES, PRIORITIES, kind_rank
 OTHER_PRIORITY = "other"
 """Unknown, or on another tracker's scale."""
 PRIORITY_GROUPS = (*PRIORITIES, OTHER_PRIORITY)
+
+OF_TRACKER = f"(bug_id >> {NUMBER_BITS}) = ?"
+"""`of_tracker` in SQL."""
 
 SpanRow = Any
 """A named tuple of those columns of Span that were asked for."""
@@ -75,12 +80,21 @@ def of_tracker(tracker: str, column: str = "bug_id") -> "Exact[int]":
 
     It is not a range of keys, which would lure SQLite away from the index that orders by time.
     """
-    return Exact(F(column).bitrightshift(NUMBER_BITS), bug_key(tracker, 0) >> NUMBER_BITS)
+    return Exact(F(column).bitrightshift(NUMBER_BITS), tracker_bits(tracker))
 
 
 def not_closed(tracker: str) -> QuerySet[Span]:
     """The tracker's spans in which a bug was open or of unknown state."""
     return Span.objects.filter(of_tracker(tracker), is_closed=False)
+
+
+def tracker_bits(tracker: str) -> int:
+    """The value for OF_TRACKER."""
+    return bug_key(tracker, 0) >> NUMBER_BITS
+
+
+def span_rows(columns: tuple[str, ...], condition: str, *values: object) -> list[SpanRow]:
+    return fixed_sql.named_rows("archive_span", columns, condition, *values)
 
 
 def stands_at(row: SpanRow, second: int) -> bool:
@@ -141,7 +155,9 @@ def present_state(bug: Bug) -> BugState:
 def states_of(rows: Iterable[SpanRow], tracker: str) -> list[BugState]:
     """The whole states of rows that hold only some columns, in the same order."""
     ids = [row.id for row in rows]
-    found = Span.objects.filter(pk__in=ids).values_list(*ALL_COLUMNS, named=True)
+    found = (
+        row for some in in_chunks(ids) for row in span_rows(ALL_COLUMNS, "id IN ?", list(some))
+    )
     states = {row.id: state_of(row, tracker) for row in found}
     # An ingest may have replaced a bug's rows in between.
     return [states[pk] for pk in ids if pk in states]

@@ -1,10 +1,10 @@
 """The addresses of reports."""
 
+from functools import lru_cache
 from urllib.parse import urlencode
 
-from django.urls import reverse
-
 from bugarchive.archive.queries.lookup import default_tracker
+from bugarchive.links import route_path
 
 
 class Paths:
@@ -14,6 +14,13 @@ class Paths:
         self.kept = {**kept, "tracker": None if tracker == default_tracker() else tracker}
 
     def __call__(self, route: str, *arguments: object, **parameters: object) -> str:
-        path = reverse(route, args=[str(argument) for argument in arguments])
-        given = {name: value for name, value in {**self.kept, **parameters}.items() if value}
-        return f"{path}?{urlencode(given, safe=':')}" if given else path
+        path = route_path(route, *map(str, arguments))
+        given = (
+            _pair(name, str(value)) for name, value in (self.kept | parameters).items() if value
+        )
+        return f"{path}?{query}" if (query := "&".join(given)) else path
+
+
+@lru_cache(maxsize=1024)
+def _pair(name: str, value: str) -> str:
+    return urlencode({name: value}, safe=":")

@@ -8,12 +8,14 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from enum import StrEnum
 
-from django.db.models import Exists, F, Min, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from bugarchive.archive.models import Event, Mention, Span
+from bugarchive.archive.models import Event, Span
 from bugarchive.archive.queries.caching import until_archive_changes
 from bugarchive.archive.queries.lookup import NotFound
+from bugarchive.archive.queries.repository_commits import in_chunks
+from bugarchive.archive.storage import fixed_sql
 from bugarchive.errors import UserError
 from bugarchive.fold.history import FOREVER, PRESENT
 from bugarchive.fold.scripted_edits import previous_branch
@@ -30,6 +32,7 @@ from bugarchive.reports.past import (
     not_closed,
     priority_group,
     read_priority,
+    span_rows,
     stands_at,
     stood_before,
 )
@@ -117,11 +120,14 @@ def release_status(
     dated_end = min(end, PRESENT)
     spans = not_closed(tracker).filter(_narrowed_to(component, priority))
     marked = spans.filter(_naming(branch))
-    dated = marked.filter(since__lt=PRESENT, status__isnull=False)
-    past: list[SpanRow] = list(dated.values_list("since", "until", "priority", named=True))
+    # One pass over the index serves the chart, the change and the branch's birth.
+    ever: list[SpanRow] = list(
+        marked.values_list("id", "since", "until", "priority", "status", named=True)
+    )
+    past = [row for row in ever if row.since < PRESENT and row.status]
     standing = marked.filter(since__lt=end, until__gte=end)
-    born = _birth(branch, tracker, dated_end)
-    later = dated.filter(since=F("until"), since__gte=end).values_list(*COLUMNS, named=True)
+    born = _birth(branch, tracker, dated_end, None if component or priority else ever)
+    later = [row.id for row in past if end <= row.since == row.until] if born else []
     return Release(
         branch=branch,
         tracker=tracker,
@@ -134,7 +140,11 @@ def release_status(
         members={
             **_subsets(branch, list(standing.values_list(*COLUMNS, "is_inherited", named=True))),
             Subset.PRESUMED: _presumed(branch, spans, born, end) if born else [],
-            Subset.NOT_YET_SEEN: list(later) if born else [],
+            Subset.NOT_YET_SEEN: [
+                row
+                for some in in_chunks(later)
+                for row in span_rows(COLUMNS, "id IN ?", list(some))
+            ],
         },
         change=_change(past, second_of(end_of(since)), dated_end),
         history=_history(past, min(day or date.max, mail.last.date())) if mail else [],
@@ -209,12 +219,18 @@ def _is_due_by(milestone: str | None, branch: str) -> bool:
     return target is not None and branch_order(target) <= branch_order(branch)
 
 
-def _birth(branch: str, tracker: str, end: int) -> int | None:
-    """The first marker that names the branch, or an earlier word of one of its first commits."""
+def _birth(branch: str, tracker: str, end: int, marked: list[SpanRow] | None) -> int | None:
+    """The first marker that names the branch, or an earlier word of one of its first commits.
+
+    `marked` are all the spans that name it, where the caller has them.
+    """
     names = [f"r{branch}-{number}" for number in range(FIRST_COMMITS)]
-    commit = Mention.objects.filter(name__in=names).aggregate(first=Min("date"))["first"]
-    marker = not_closed(tracker).filter(_naming(branch)).aggregate(first=Min("since"))["first"]
-    signs = (marker, commit and second_of(commit))
+    first = "SELECT date FROM archive_mention WHERE name IN ? AND date IS NOT NULL"
+    commit = fixed_sql.value(f"{first} ORDER BY date LIMIT 1", names)
+    if marked is None:
+        marked = list(not_closed(tracker).filter(_naming(branch)).values_list("since", named=True))
+    marker = min((row.since for row in marked), default=None)
+    signs = (marker, commit and second_of(fixed_sql.aware(commit)))
     return min((sign for sign in signs if sign and sign < end), default=None)
 
 

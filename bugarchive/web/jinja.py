@@ -1,15 +1,15 @@
 """The Jinja2 environment of all templates, with the parts of Django's own that they use."""
 
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
 from django.http import HttpRequest
 from django.template import defaultfilters
 from django.templatetags.static import static
-from django.urls import reverse
 from django.utils import timezone
 from jinja2 import ChainableUndefined, Environment, select_autoescape
 
+from bugarchive.links import route_path
 from bugarchive.web.filters import FILTERS, FUNCTIONS
 
 DJANGOS_FILTERS = (
@@ -22,14 +22,14 @@ def environment(**options: Any) -> Environment:
     options |= {"undefined": ChainableUndefined, "autoescape": select_autoescape(["html", "xml"])}
     made = Environment(keep_trailing_newline=True, **options)
     made.filters |= {name: getattr(defaultfilters, name) for name in DJANGOS_FILTERS} | FILTERS
-    ours = {"url": url, "static": cache(static), "querystring": querystring, "now": timezone.now}
+    ours = {
+        "url": route_path,
+        "static": cache(static),
+        "querystring": querystring,
+        "now": timezone.now,
+    }
     made.globals = ours | FUNCTIONS
     return made
-
-
-@lru_cache(maxsize=4096)
-def url(route: str, *arguments: object) -> str:
-    return reverse(route, args=arguments)
 
 
 def querystring(request: HttpRequest, **changes: object) -> str:

@@ -54,9 +54,9 @@ def test_a_packager_learns_that_their_release_lacks_the_fix(visit, script):
     page.get_by_label("Paste its output").fill((ROOT / "demo" / "build.log").read_text())
     page.get_by_role("button", name="Find the bug").click()
     expect(page.locator("h1")).to_have_text("This is probably a known bug")
-    expect(page.locator("main")).to_contain_text(re.compile("your 15.2 lacks it.*r15-11342"))
+    expect(page.locator("main")).to_contain_text(re.compile("your 15.2 lacks it.*r15-11342", re.S))
     page.get_by_role("link", name="900009").first.click()
-    expect(page.get_by_role("row", name="GCC 15")).to_contain_text("fixed r15-11342")
+    expect(page.get_by_role("row", name="GCC 15")).to_contain_text("fixed for 15.4 r15-11342")
     expect(page.get_by_role("row", name="GCC 14")).to_contain_text("still affected")
 
 

@@ -7,6 +7,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from bugarchive.archive.models import Message
+from bugarchive.reports.overview import overview, store_overview
 from tests.bugmail.mails import multipart
 from tests.support.bugzilla import ADA, Person, Thread, as_extract
 from tests.support.lives import CRASH, crowd, family, regression
@@ -239,3 +240,15 @@ def test_robots_keep_off_searches_but_not_bugs(client):
     rules = RobotFileParser()
     rules.parse(client.get("/robots.txt").text.splitlines())
     assert rules.can_fetch("*", "/bugs/100") and not rules.can_fetch("*", "/search?q=is:open")
+
+
+def test_the_stored_overview_is_used_only_while_it_is_true(
+    archive, client, django_assert_num_queries
+):
+    archive.add(*family())
+    counted = overview()
+    store_overview()
+    with django_assert_num_queries(1):
+        assert overview() == counted
+    archive.add(Thread(1, "Melts").file("2026-04-01", "Hot."))
+    assert overview().coverage.bugs == counted.coverage.bugs + 1

@@ -17,6 +17,7 @@ from bugarchive.archive.models.mail import (
     Message,
     Outcome,
     PastCounter,
+    StoredOverview,
     Tombstone,
 )
 from bugarchive.archive.models.repository import Kinship, NamedBug, Repository, RepositoryCommit
@@ -47,6 +48,7 @@ __all__ = [
     "RepositoryCommit",
     "Span",
     "StoredCalendar",
+    "StoredOverview",
     "StoredStory",
     "StoredTestimony",
     "Tombstone",

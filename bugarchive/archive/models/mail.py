@@ -81,3 +81,10 @@ class DirtyBug(models.Model):
     key = models.BigIntegerField(primary_key=True)
     stamp = models.BigIntegerField()
     fault = models.TextField(null=True)
+
+
+class StoredOverview(models.Model):
+    """The one row: the home page's totals at that value of the archive's `counter`."""
+
+    counter = models.BigIntegerField()
+    packed = models.BinaryField()

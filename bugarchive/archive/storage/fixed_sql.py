@@ -4,6 +4,7 @@ the database takes to answer it.
 In a statement, `?` stands for the next value. A list or a set becomes `(a, b, ...)`, for `IN`.
 """
 
+from collections import namedtuple
 from collections.abc import Callable, Collection
 from datetime import UTC, datetime
 from functools import cache
@@ -33,6 +34,12 @@ def rows(sql: str, *values: object) -> list[tuple[Any, ...]]:
     with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
         cursor.execute("".join(pieces), flat)
         return list(cursor.fetchall())
+
+
+def named_rows(table: str, columns: tuple[str, ...], condition: str, *values: object) -> list[Any]:
+    """Some columns as named tuples, for all that follows WHERE. None is converted."""
+    sql = f"SELECT {', '.join(columns)} FROM {table} WHERE {condition}"
+    return list(map(_row_type(columns)._make, rows(sql, *values)))
 
 
 def value(sql: str, *values: object) -> Any:
@@ -76,6 +83,11 @@ def conversion_of(field: "models.Field[Any, Any]") -> Conversion | None:
     if isinstance(field, models.UUIDField):
         return lambda stored: UUID(str(stored))
     return json.decode if isinstance(field, models.JSONField) else None
+
+
+@cache
+def _row_type(columns: tuple[str, ...]) -> Any:
+    return namedtuple("Row", columns)
 
 
 @cache

@@ -40,15 +40,40 @@ class Exposure:
     def __init__(self, testimony: Testimony, calendar: Calendar) -> None:
         self.testimony = testimony
         self.calendar = calendar
-        self.record = record = BugRecord(testimony, calendar)
-        self.commits = FixCommits(record)
-        self._after = [run for run in record.working if self._is_after_the_bug(run)]
-        before = [run for run in record.working if self._is_before_the_bug(run)]
-        self._beginning = Beginning(record, before)
-        self.ending = Ending(record, self.commits, self._after)
-        runs = (run for run in (*record.failing, *record.working) if not run.is_whole_series)
-        self._runs = sorted(runs, key=lambda run: -run.statement.order)
         self._by_step: dict[tuple[int, int], Ruling] = {}
+
+    # Each part is worked out when it is first asked for: a report often needs none.
+    @cached_property
+    def record(self) -> BugRecord:
+        return BugRecord(self.testimony, self.calendar)
+
+    @cached_property
+    def commits(self) -> FixCommits:
+        return FixCommits(self.record)
+
+    @cached_property
+    def ending(self) -> Ending:
+        return Ending(self.record, self.commits, self._after)
+
+    @cached_property
+    def _after(self) -> list[Sighting]:
+        return [run for run in self.record.working if self._is_after_the_bug(run)]
+
+    @cached_property
+    def _beginning(self) -> Beginning:
+        before = [run for run in self.record.working if self._is_before_the_bug(run)]
+        return Beginning(self.record, before)
+
+    @cached_property
+    def _runs(self) -> list[Sighting]:
+        runs = (*self.record.failing, *self.record.working)
+        return sorted((r for r in runs if not r.is_whole_series), key=lambda r: -r.statement.order)
+
+    @property
+    def may_have_ended(self) -> bool:
+        """False where nothing at all speaks of an end, which is quick to see."""
+        ends = (Said.FIXED, Said.WORKS, Said.UNMARKED, Said.CLOSED)
+        return bool(self.testimony.fixes) or any(s.said in ends for s in self.testimony.statements)
 
     @property
     def is_answerable(self) -> bool:

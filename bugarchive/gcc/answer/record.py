@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from bugarchive.gcc.answer.testimony import Landing, Medium, Said, Statement, Testimony
 from bugarchive.gcc.markers import TRUNK
-from bugarchive.gcc.versions import read_version
+from bugarchive.gcc.versions import Version, read_version
 from bugarchive.gcc.versions.calendar import NEVER, Calendar, Window
 from bugarchive.gcc.versions.points import (
     Point,
@@ -124,8 +125,8 @@ class BugRecord:
         if statement.is_of_tip:
             point = self.series_then(statement)
             return Sighting(point, statement) if point else None
-        version = read_version(statement.version)
-        if version is None or not (points := points_of(version, self.calendar)):
+        version, points = _placed_version(statement.version, self.calendar)
+        if version is None or not points:
             return None
         first, time = points[0], statement.time or NEVER
         point = first._replace(high=points[-1].high, latest=min(points[-1].latest, time))
@@ -139,3 +140,9 @@ class BugRecord:
         if point.is_release:
             return Sighting(first, statement, version.release is None)
         return Sighting(point, statement, version.release is None)
+
+
+@lru_cache(maxsize=2048)
+def _placed_version(text: str, calendar: Calendar) -> tuple[Version | None, list[Point]]:
+    version = read_version(text)
+    return version, points_of(version, calendar) if version else []

@@ -133,6 +133,7 @@ class Version:
         return self.branched + 0.6 * max(later, 0)
 
 
+@lru_cache(maxsize=4096)
 def read_version(text: str | None) -> Version | None:
     """The version of GCC that a text gives, or None if it gives none or another compiler's."""
     return _read(" ".join((text or "")[:LONGEST_VERSION].lower().split()))
@@ -154,7 +155,6 @@ def trunk_in(year: float) -> Version:
     return Version(branch if branch in ORDINALS else SERIES[-1], 0, is_snapshot=True)
 
 
-@lru_cache(maxsize=4096)
 def _read(text: str) -> Version | None:
     if OTHER_COMPILER.search(text):
         return None

@@ -5,10 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from django.db.models import F, Q
-
 from bugarchive.archive.models import Mention
 from bugarchive.archive.queries.revision_identity import KnownCommit, RevisionIdentities, commits_of
+from bugarchive.archive.storage import fixed_sql
 from bugarchive.fold.news import News
 from bugarchive.gcc.revisions import Revision, parse_revision
 from bugarchive.reports.backports import CommittedFix, fix_progress
@@ -62,12 +61,11 @@ def full_lines(bugs: Sequence[BugState], end: datetime | None) -> list[Line]:
     """Lines with suspected ranges and fixes too, as far as mail before `end` told of them."""
     keys = [bug.key for bug in bugs]
     progress = fix_progress(keys, end)
-    mentions = Mention.objects.filter(Q(date__lt=end) if end else Q(), bug__in=keys).exclude(
-        bound=None
-    )
+    bounds = fixed_sql.instances(Mention, "bug_id IN ? AND bound IS NOT NULL ORDER BY id", keys)
     said: dict[int, list[Mention]] = defaultdict(list)
-    for mention in mentions.order_by(F("date").asc(nulls_first=True), "pk"):
-        said[mention.bug_id].append(mention)
+    for mention in sorted(bounds, key=lambda each: each.date.timestamp() if each.date else 0):
+        if not end or (mention.date and mention.date < end):
+            said[mention.bug_id].append(mention)
     return [
         replace(
             line,

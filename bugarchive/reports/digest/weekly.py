@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from bugarchive.archive.models import Bug, Event, Span
+from bugarchive.archive.models import Bug, Event
+from bugarchive.archive.storage import fixed_sql
 from bugarchive.fold.news import News
 from bugarchive.gcc.markers import branch_order
 from bugarchive.reports.activity import MassEdit, mass_edits
@@ -16,13 +17,15 @@ from bugarchive.reports.digest.yours import Yours
 from bugarchive.reports.open_regressions import BranchCount, OpenRegressions
 from bugarchive.reports.past import (
     ALL_COLUMNS,
+    OF_TRACKER,
     BugState,
     MailDates,
-    SpanRow,
     mail_dates,
     of_tracker,
+    span_rows,
     stands_at,
     state_of,
+    tracker_bits,
 )
 from bugarchive.reports.past_filter import PastFilter
 from bugarchive.reports.weeks import CalendarPeriod, Week, second_of
@@ -91,7 +94,9 @@ def periodic_digest(
     past_filter = PastFilter(query)
     regressions = regressions_in_period(period, tracker, past_filter)
     start, end = second_of(period.start), second_of(period.end)
-    events = list(Event.objects.filter(of_tracker(tracker), date__gte=start, date__lt=end))
+    events = fixed_sql.instances(
+        Event, f"date >= ? AND date < ? AND {OF_TRACKER}", start, end, tracker_bits(tracker)
+    )
     touched = _touched(events, period, tracker, past_filter)
     mail = mail_dates(tracker)
     open_p1 = open_blockers(regressions, period, tracker, mail)
@@ -126,9 +131,9 @@ def _touched(
 ) -> dict[int, BugState]:
     """The states at the week's end. A bug that a fix took out of the search still belongs in it."""
     start, end = second_of(period.start), second_of(period.end)
-    keys = {event.bug_id for event in events}
-    spans = Span.objects.filter(bug__in=keys, until__gte=start, since__lt=end)
-    rows: list[SpanRow] = list(spans.values_list(*ALL_COLUMNS, named=True))
+    had_events = "bug_id IN (SELECT bug_id FROM archive_event WHERE date >= ? AND date < ?)"
+    standing = f"{had_events} AND until >= ? AND since < ? AND {OF_TRACKER}"
+    rows = span_rows(ALL_COLUMNS, standing, start, end, start, end, tracker_bits(tracker))
     exits = {(event.bug_id, event.date) for event in events if event.news & LEAVING.value}
     wanted = {
         row.bug_id

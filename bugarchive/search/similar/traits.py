@@ -89,8 +89,12 @@ class Traits:
     def spelling(self, term: str) -> str:
         """One of its terms with the capitals that it was written with: -Wrestrict, NRVO."""
         text = f"{self.summary}\n{self.description[:CHARACTERS_READ]}"
-        found = re.search(rf"(?<![a-z]){re.escape(term)}", text, re.IGNORECASE)
-        return found[0] if found else term
+        lower = text.lower()
+        at = lower.find(term)
+        while at > 0 and lower[at - 1].isalpha():
+            at = lower.find(term, at + 1)
+        spelled = text[at : at + len(term)]
+        return spelled if spelled.lower() == term else term
 
 
 def traits_of(bugs: Sequence[Bug]) -> dict[int, Traits]:

@@ -7,10 +7,10 @@ from urllib.parse import urlencode
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
-from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from bugarchive.errors import UserError
+from bugarchive.links import route_path
 from bugarchive.search.finding import DEFAULT_LIMIT, MAX_OFFSET, Search, read_sort
 from bugarchive.search.index import IndexUnavailable
 from bugarchive.search.query import QueryError
@@ -41,7 +41,7 @@ def address_of(search: Search, route: str = "search") -> str:
     """The address of a search's first page. The query comes last, so that a term can be added."""
     options = {"tracker": search.tracker, "sort": search.sort}
     given = {name: value for name, value in options.items() if value}
-    return f"{reverse(route)}?{urlencode({**given, 'q': search.query}, safe=':')}"
+    return f"{route_path(route)}?{urlencode({**given, 'q': search.query}, safe=':')}"
 
 
 def site_url(request: HttpRequest) -> str:

@@ -7,6 +7,7 @@ from bugarchive.archive.ingest.forget import erase_freed_space, forget
 from bugarchive.archive.ingest.sync import mirrors_folder
 from bugarchive.cli.base import ArchiveCommand
 from bugarchive.cli.progress import progress_bar
+from bugarchive.reports.overview import store_overview
 from bugarchive.search.index import rebuild_index
 
 
@@ -26,6 +27,7 @@ class Command(ArchiveCommand):
         # An index only marks a document as deleted, and keeps its words.
         with progress_bar("Indexing") as report:
             rebuild_index(report)
+        store_overview()  # The old one may quote what is being forgotten.
         with progress_bar("Erasing freed space"):
             erase_freed_space()
         if removed:
