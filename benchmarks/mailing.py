@@ -7,7 +7,6 @@ The folder is that of an archive on SQLite, such as `benchmarks.run --keep` leav
 
 import argparse
 import json
-import os
 import shutil
 import subprocess
 import tempfile
@@ -15,7 +14,7 @@ from itertools import islice, product
 from pathlib import Path
 
 from benchmarks.processes import measure
-from benchmarks.run import BUGARCHIVE
+from benchmarks.programs import this_checkout
 from tests.support.postbox import SENDER, SITE, smtp_server
 
 COMPONENTS = ("c++", "c", "tree-optimization", "target", "middle-end", "fortran", "libstdc++")
@@ -37,18 +36,17 @@ def main() -> None:
     parser.add_argument("--queries", type=int, default=100, help="105 at most")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, smtp_server() as postbox:
-        env = {
-            **os.environ,
-            "BUGARCHIVE_DATA": str(shutil.copytree(options.folder, Path(scratch, "data"))),
-            "DATABASE_URL": "",
-            "EMAIL_URL": f"smtp://127.0.0.1:{postbox.port}",
-            "BUGARCHIVE_FROM": SENDER,
-            "BUGARCHIVE_URL": SITE,
-        }
+        program = this_checkout(
+            shutil.copytree(options.folder, Path(scratch, "data")),
+            DATABASE_URL="",
+            EMAIL_URL=f"smtp://127.0.0.1:{postbox.port}",
+            BUGARCHIVE_FROM=SENDER,
+            BUGARCHIVE_URL=SITE,
+        )
         readers = json.dumps(_subscriptions(options.subscribers, options.queries)).encode()
-        importing = [*BUGARCHIVE, "subscriptions", "--import", "-"]
+        importing, env = program.command("subscriptions", "--import", "-"), program.env
         subprocess.run(importing, input=readers, env=env, check=True, stdout=subprocess.DEVNULL)
-        cost = measure([*BUGARCHIVE, "digest", "--send", "--week", options.week], env)
+        cost = measure(program.command("digest", "--send", "--week", options.week), env)
         subjects = {mail["Subject"] for mail in postbox.mails}
         print(f"{len(postbox.mails):,} mails, {len(subjects):,} different: {cost}")
 

@@ -2,7 +2,7 @@
 
 import random
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from http.client import HTTPConnection, HTTPException
@@ -11,6 +11,7 @@ from urllib.parse import quote, urlencode
 from benchmarks.workload import Workload
 
 CLIENTS = 32
+WARM_UP_REQUESTS = 6
 # The pages that readers mostly ask for, with their shares of the mixed load.
 MIX = {"Bug page": 8, "Search page": 5, "List page": 2, "Revision page": 2, "Match": 2, "Home": 1}
 
@@ -54,6 +55,37 @@ def request_makers(work: Workload, rng: random.Random) -> dict[str, Callable[[],
     }
 
 
+def version_and_failure_makers(
+    work: Workload, rng: random.Random
+) -> dict[str, Callable[[], Request]]:
+    """Requests that the first release does not know."""
+    bugs, pick = list(work.messages_by_bug), rng.choice
+
+    def series() -> int:
+        return int(pick([name for name, _ in work.branch_days if name.isdigit()]))
+
+    def version() -> str:
+        return f"{series()}.{rng.randint(1, 3)}"
+
+    def affecting() -> Request:
+        more = pick(["", "keyword:wrong-code", f"component:{pick(work.components)}"])
+        return Request(f"/search?q={quote(f'affects:{version()} {more}')}")
+
+    def comparison() -> Request:
+        newer = series()
+        return Request(f"/compare?from={newer - 1}.{rng.randint(1, 3)}&to={newer}.2")
+
+    makers = {
+        "Bug page with the answer": lambda: Request(f"/bugs/{pick(bugs)}?gcc={version()}"),
+        "Search with affects:": affecting,
+        "Compare": comparison,
+        "Similar bugs": lambda: Request(f"/api/bugs/{pick(bugs)}/similar"),
+    }
+    if work.failures:
+        makers["Match of a failure"] = lambda: Request("/match", {"log": pick(work.failures)})
+    return makers
+
+
 def first_views(work: Workload, rng: random.Random, count: int) -> dict[str, list[Request]]:
     """Heavy pages, each asked for once."""
 
@@ -73,17 +105,23 @@ def first_views(work: Workload, rng: random.Random, count: int) -> dict[str, lis
     }
 
 
-def time_requests(port: int, requests: Iterable[Request]) -> Timings:
-    timings = Timings()
+def time_in_turns(ports: Sequence[int], requests: Iterable[Request]) -> list[Timings]:
+    """Each request goes to every server in turn, so that a slow minute slows them all."""
+    timings = [Timings() for _ in ports]
     for request in requests:
-        started = time.perf_counter()
-        try:
-            if (status := _send(port, request)) >= 400:
-                timings.errors.append(f"{status} {request.path}")
-        except (OSError, HTTPException) as error:
-            timings.errors.append(f"{error!r} {request.path}")
-        timings.seconds.append(time.perf_counter() - started)
+        for port, timed in zip(ports, timings, strict=True):
+            started = time.perf_counter()
+            try:
+                if (status := _send(port, request)) >= 400:
+                    timed.errors.append(f"{status} {request.path}")
+            except (OSError, HTTPException) as error:
+                timed.errors.append(f"{error!r} {request.path}")
+            timed.seconds.append(time.perf_counter() - started)
     return timings
+
+
+def time_requests(port: int, requests: Iterable[Request]) -> Timings:
+    return time_in_turns([port], requests)[0]
 
 
 def mixed_load(port: int, work: Workload, seconds: float) -> Timings:

@@ -1,20 +1,18 @@
 """Measure bugarchive, notmuch and public-inbox on one mailbox, and print the table.
 
-    python -m benchmarks.run MAILBOX
+    python -m benchmarks.run MAILBOX [--beside COMMIT]
 
 BUGARCHIVE_SEARCH and DATABASE_URL (an empty database) choose what is measured.
 """
 
 import argparse
-import os
 import random
 import shutil
-import signal
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing
 from itertools import islice
 from pathlib import Path
 
@@ -22,132 +20,145 @@ import psycopg2
 
 from benchmarks import pages, peers
 from benchmarks.processes import Cost, folder_bytes, measure
+from benchmarks.programs import Program, earlier_commit, this_checkout
 from benchmarks.workload import A_DAYS_MAIL, Workload, messages_in, prepare
 
-BUGARCHIVE = (sys.executable, str(Path(__file__).resolve().parent.parent / "manage.py"))
 PEERS = {"notmuch": peers.notmuch, "public-inbox-index": peers.public_inbox}
-WARM_UP_REQUESTS = 6
 DELIVERIES = 10
 
-Row = tuple[str, str]
+# A label, a result for each program, and how the first compares with the second.
+Row = tuple[str, ...]
 
 
 def main() -> None:
+    options = _options()
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = (options.keep or Path(scratch) / "work").resolve()
+        folder.mkdir()
+        programs = [this_checkout(folder / "data")]
+        if options.beside:
+            programs.append(earlier_commit(options.beside, folder / "earlier"))
+        work = prepare(options.mailbox, folder, options.peer_messages)
+        head = _row("Work", [each.name for each in programs], "Times as fast")
+        for part in (
+            [head, ("---",) * len(head)],
+            beside_peers(work, min(options.peer_messages, work.messages), options.peers),
+            ingesting(work, programs),
+            serving(work, programs, options.requests),
+            under_load(work, programs, options.load_seconds),
+        ):
+            for row in part:
+                print(f"| {' | '.join(row)} |", flush=True)
+
+
+def _options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("mailbox", type=Path)
+    parser.add_argument("--beside", metavar="COMMIT", help="an earlier commit to measure too")
+    parser.add_argument("--peers", nargs="+", choices=PEERS, default=list(PEERS))
     parser.add_argument("--peer-messages", type=int, default=20_000, help="0 leaves the peers out")
     parser.add_argument("--requests", type=int, default=200, help="for each kind of page")
     parser.add_argument("--load-seconds", type=int, default=60, help="0 leaves the mixed load out")
     parser.add_argument("--keep", type=Path, help="a new folder to work in, which is left behind")
-    options = parser.parse_args()
-    print("| Work | Result |\n|---|---|")
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = (options.keep or Path(scratch) / "work").resolve()
-        folder.mkdir()
-        work = prepare(options.mailbox, folder, options.peer_messages)
-        env = {**os.environ, "BUGARCHIVE_DATA": str(folder / "data")}
-        for part in (
-            beside_peers(work, min(options.peer_messages, work.messages)),
-            ingesting(work, env),
-            serving(work, env, options.requests, options.load_seconds),
-        ):
-            for label, result in part:
-                print(f"| {label} | {result} |", flush=True)
+    return parser.parse_args()
 
 
-def beside_peers(work: Workload, messages: int) -> Iterator[Row]:
+def beside_peers(work: Workload, messages: int, names: Sequence[str]) -> Iterator[Row]:
     if not messages:
         return
-    data = work.folder / "small"
-    env = {**os.environ, "BUGARCHIVE_DATA": str(data), "DATABASE_URL": ""}
-    ours = measure([*BUGARCHIVE, "ingest", work.mbox("start")], env)
-    yield f"First {messages:,}: bugarchive", _summary(ours, folder_bytes(data), messages)
-    for program, run in PEERS.items():
-        if not shutil.which(program):
-            yield f"First {messages:,}: {program}", "not installed"
+    small = this_checkout(work.folder / "small", DATABASE_URL="")
+    ours = measure(small.command("ingest", work.mbox("start")), small.env)
+    yield f"First {messages:,}: bugarchive", _summary(ours, _stored_bytes(small), messages)
+    for name in names:
+        if not shutil.which(name):
+            yield f"First {messages:,}: {name}", "not installed"
             continue
-        cost, size = run(work.mbox("start"), work.folder / program)
+        cost, size = PEERS[name](work.mbox("start"), work.folder / name)
         ratio = f"{cost.seconds / ours.seconds:.1f} times as long"
-        yield f"First {messages:,}: {program}", f"{_summary(cost, size, messages)}; {ratio}"
+        yield f"First {messages:,}: {name}", f"{_summary(cost, size, messages)}; {ratio}"
 
 
-def ingesting(work: Workload, env: dict[str, str]) -> Iterator[Row]:
+def ingesting(work: Workload, programs: Sequence[Program]) -> Iterator[Row]:
     messages = work.messages - A_DAYS_MAIL
-    command = [*BUGARCHIVE, "ingest", str(work.mbox("bulk"))]
-    first = measure(command, env)
-    yield f"First ingest of {messages:,}", _summary(first, _stored_bytes(env), messages)
-    again = measure(command, env).seconds
-    yield "The same mail again", f"{again:.1f} s, {first.seconds / again:.1f} times the first rate"
-    day = measure([*BUGARCHIVE, "ingest", work.mbox("day")], env)
-    yield f"{A_DAYS_MAIL} more messages, whole process", f"{day.seconds:.2f} s"
+    for label, mbox, count in (
+        (f"First ingest of {messages:,}", "bulk", messages),
+        ("The same mail again", "bulk", messages),
+        (f"{A_DAYS_MAIL} more messages, whole process", "day", None),
+    ):
+        costs = [measure(each.command("ingest", work.mbox(mbox)), each.env) for each in programs]
+        results = [
+            _summary(cost, _stored_bytes(each), count) if count else str(cost)
+            for cost, each in zip(costs, programs, strict=True)
+        ]
+        yield _row(label, results, f"{costs[-1].seconds / costs[0].seconds:.2f}")
 
 
-def serving(work: Workload, env: dict[str, str], requests: int, seconds: int) -> Iterator[Row]:
+def serving(work: Workload, programs: Sequence[Program], requests: int) -> Iterator[Row]:
     rng = random.Random(2)
-    with served(env) as port:
-        makers = pages.request_makers(work, rng)
-        # Each worker compiles its templates on first use.
-        pages.time_requests(port, [m() for m in makers.values() for _ in range(WARM_UP_REQUESTS)])
-        for label, make in makers.items():
-            yield label, _spread(pages.time_requests(port, [make() for _ in range(requests)]))
-        for label, views in pages.first_views(work, rng, requests // 5).items():
-            yield f"{label}, first view", _spread(pages.time_requests(port, views))
-        yield "Home, first view after new mail", _spread(_home_after_mail(work, env, port))
-        if seconds:
-            with _running([*BUGARCHIVE, "ingest", str(work.mbox("copies"))], env) as ingest:
-                timings = pages.mixed_load(port, work, seconds)
-                company = (
-                    "during an ingest" if ingest.poll() is None else "(the ingest ended early)"
+    with ExitStack() as servers:
+        ports = [servers.enter_context(each.served()) for each in programs]
+        for makers, asked in (
+            (pages.request_makers(work, rng), ports),
+            (pages.version_and_failure_makers(work, rng), ports[:1]),
+        ):
+            # Each worker compiles its templates on first use.
+            warm_up = [make() for make in makers.values() for _ in range(pages.WARM_UP_REQUESTS)]
+            pages.time_in_turns(asked, warm_up)
+            for label, make in makers.items():
+                yield _page_row(
+                    label, pages.time_in_turns(asked, [make() for _ in range(requests)])
                 )
-            yield f"{pages.CLIENTS} clients for {seconds} s {company}", _spread(timings)
+        for label, views in pages.first_views(work, rng, requests // 5).items():
+            yield _page_row(f"{label}, first view", pages.time_in_turns(ports, views))
+        homes = pages.time_in_turns(ports, _home_after_mail(work, programs))
+        yield _page_row("Home, first view after new mail", homes)
 
 
-def _home_after_mail(work: Workload, env: dict[str, str], port: int) -> pages.Timings:
-    """New mail outdates the totals that the home page remembers."""
-
-    def views() -> Iterator[pages.Request]:
-        for mail in islice(messages_in(work.mbox("day")), DELIVERIES):
-            copy = b"Delivered-To: a-third@example.org\n" + mail
-            command = [*BUGARCHIVE, "ingest", "-"]
-            subprocess.run(command, env=env, input=copy, stdout=subprocess.DEVNULL, check=True)
-            yield pages.Request("/")
-
-    return pages.time_requests(port, views())
-
-
-@contextmanager
-def served(env: dict[str, str]) -> Iterator[int]:
-    """The port of a server that runs for the length of the block."""
-    with _running([*BUGARCHIVE, "serve", "--port", "0"], env) as server:
-        assert server.stdout
-        yield int(server.stdout.readline().rpartition(":")[2].strip("/\n"))
+def under_load(work: Workload, programs: Sequence[Program], seconds: int) -> Iterator[Row]:
+    if not seconds:
+        return
+    results, answers = [], []
+    for program in programs:
+        with program.served() as port, program.running("ingest", work.mbox("copies")) as ingest:
+            timings = pages.mixed_load(port, work, seconds)
+            ended = "" if ingest.poll() is None else " (the ingest ended early)"
+        results.append(_spread(timings) + ended)
+        answers.append(len(timings.seconds) - len(timings.errors))
+    label = f"{pages.CLIENTS} clients for {seconds} s during an ingest"
+    yield _row(label, results, f"{answers[0] / answers[-1]:.1f}")
 
 
-@contextmanager
-def _running(command: list[str], env: dict[str, str]) -> Iterator["subprocess.Popen[str]"]:
-    with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            yield process
-        finally:
-            process.send_signal(signal.SIGINT)
+def _home_after_mail(work: Workload, programs: Sequence[Program]) -> Iterable[pages.Request]:
+    for mail in islice(messages_in(work.mbox("day")), DELIVERIES):
+        copy = b"Delivered-To: a-third@example.org\n" + mail
+        for each in programs:
+            command = each.command("ingest", "-")
+            subprocess.run(command, env=each.env, input=copy, stdout=subprocess.DEVNULL, check=True)
+        yield pages.Request("/")
 
 
-def _stored_bytes(env: dict[str, str]) -> int:
-    size = folder_bytes(Path(env["BUGARCHIVE_DATA"]))
-    if url := env.get("DATABASE_URL"):
+def _stored_bytes(program: Program) -> int:
+    size = folder_bytes(Path(program.env["BUGARCHIVE_DATA"]))
+    if url := program.env.get("DATABASE_URL"):
         with closing(psycopg2.connect(url)) as connection, connection.cursor() as cursor:
             cursor.execute("SELECT pg_database_size(current_database())")
             size += cursor.fetchall()[0][0]
     return size
 
 
+def _row(label: str, results: Sequence[str], ratio: str) -> Row:
+    return (label, *results, ratio) if len(results) > 1 else (label, *results)
+
+
+def _page_row(label: str, timings: Sequence[pages.Timings]) -> Row:
+    ratio = timings[-1].milliseconds(0.5) / timings[0].milliseconds(0.5)
+    return _row(label, [_spread(each) for each in timings], f"{ratio:.1f}")
+
+
 def _summary(cost: Cost, size: int, messages: int) -> str:
-    return (
-        f"{cost.seconds:.1f} s, {messages / cost.seconds:,.0f} a second, "
-        f"{cost.peak_bytes / 1e6:,.0f} MB of memory, {size / messages / 1000:.2f} KB a message"
-    )
+    return f"{cost}; {messages / cost.seconds:,.0f} a second, {size / messages / 1000:.2f} KB each"
 
 
 def _spread(timings: pages.Timings) -> str:

@@ -11,6 +11,7 @@ from typing import BinaryIO
 
 from bugarchive import bugmail
 from bugarchive.gcc.crashes import find_crashes
+from bugarchive.gcc.failures import failures_in_comment
 from bugarchive.gcc.markers import find_marker
 from bugarchive.gcc.revisions import find_revisions
 from bugarchive.sources import read_path
@@ -34,6 +35,7 @@ class Workload:
     words: list[str] = field(default_factory=list)
     phrases: list[str] = field(default_factory=list)
     pastes: list[str] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
     revisions: list[str] = field(default_factory=list)
     components: list[str] = field(default_factory=list)
     branch_days: list[tuple[str, str]] = field(default_factory=list)
@@ -102,3 +104,5 @@ def _harvest(work: Workload, mail: bytes) -> None:
         work.revisions += [spelling.revision.label for spelling in find_revisions(comment.text)]
         if find_crashes(comment.text):
             work.pastes.append(comment.text)
+        elif failures_in_comment(comment.text):
+            work.failures.append(comment.text)

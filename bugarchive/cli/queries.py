@@ -8,6 +8,8 @@ QUERY_OPTION = "--query"
 
 
 class QueryCommand(ArchiveCommand):
+    """A command that takes a search query as an option."""
+
     def run_from_argv(self, argv: list[str]) -> None:
         """argparse would take the query in `--query -has:culprit` for an option."""
         if QUERY_OPTION in argv[:-1]:

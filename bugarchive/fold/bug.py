@@ -66,6 +66,8 @@ class BugFields:
 
 @dataclass(frozen=True, slots=True)
 class MarkedBranch:
+    """A branch that a bug's regression marker names now."""
+
     branch: str
     is_open: bool | None
     priority: str | None
@@ -87,6 +89,8 @@ class UnfoldedBug:
 
 @dataclass(frozen=True, slots=True)
 class FoldedBug:
+    """All that the fold derives from one bug's mail."""
+
     present: BugFields
     thread: BugThread
     marked_branches: tuple[MarkedBranch, ...]

@@ -20,6 +20,8 @@ REWRITTEN = re.compile(r" at | dot |[^A-Za-z0-9+]")
 
 @dataclass(frozen=True, slots=True)
 class ParsedMail:
+    """One stored mail, parsed, and the hash of its content."""
+
     digest: str
     notification: Notification
 

@@ -52,6 +52,8 @@ class SpanFact(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class History:
+    """A regression's past: its spans of one state, and the events between them."""
+
     spans: tuple[SpanFact, ...] = ()
     events: tuple[EventFact, ...] = ()
 

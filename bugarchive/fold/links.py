@@ -18,6 +18,8 @@ WRITTEN_BY_PEOPLE = (Kind.PROSE, Kind.COMMIT)
 
 
 class LinkKind(StrEnum):
+    """How one bug refers to another."""
+
     DUPLICATE_OF = "duplicate_of"
     HAS_DUPLICATE = "has_duplicate"
     DEPENDS_ON = "depends_on"
@@ -28,6 +30,8 @@ class LinkKind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class LinkClaim:
+    """A bug's reference to another bug, and the comment that makes it."""
+
     kind: LinkKind
     target_tracker: str
     target_number: int

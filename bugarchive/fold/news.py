@@ -27,6 +27,8 @@ UNSHARED_FIELDS = frozenset({Field.SUMMARY, Field.CC})
 
 
 class News(IntFlag):
+    """What a mail did to a regression, as a digest reports it."""
+
     FILED = auto()  # With a regression marker.
     MARKED = auto()  # Given its first marker, after it was filed.
     FIXED = auto()
@@ -44,7 +46,9 @@ NO_NEWS = News(0)
 
 
 class EventFact(NamedTuple):
-    """`chore` is a ChoreKind. `edit` is the same for one person's like edits on one day.
+    """Something that happened to a regression.
+
+    `chore` is a ChoreKind. `edit` is the same for one person's like edits on one day.
 
     `detail` is a chore's subject, the branches that were dropped as fixed, or an edit's fields.
     """

@@ -27,6 +27,8 @@ SERIES_STARTS = {"3.0": "2.95", "4.0": "3.4", "5": "4.9"}
 
 
 class ScriptedEditKind(StrEnum):
+    """Which of the release managers' mass edits a mail is part of."""
+
     RETARGETED = "retargeted"
     BRANCH_OPENED = "branch-opened"
     BRANCH_CLOSED = "branch-closed"
@@ -34,7 +36,10 @@ class ScriptedEditKind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class ScriptedEdit:
-    """`subject` is the new milestone, or the branch. It is "" where the mail does not tell."""
+    """A release manager's mass edit, as one bug got it.
+
+    `subject` is the new milestone, or the branch. It is "" where the mail does not tell.
+    """
 
     kind: ScriptedEditKind
     subject: str

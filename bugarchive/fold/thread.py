@@ -10,7 +10,10 @@ from bugarchive.gcc.blocks import Block, Kind
 
 @dataclass(frozen=True, slots=True)
 class ThreadComment:
-    """`anchor` is "c7" for comment 7, and "u2" for the second comment that has no number."""
+    """One comment of a bug.
+
+    `anchor` is "c7" for comment 7, and "u2" for the second comment that has no number.
+    """
 
     number: int | None
     anchor: str
@@ -59,6 +62,8 @@ class MarkerState:
 
 @dataclass(frozen=True, slots=True)
 class BugThread:
+    """A bug's comments and changes in order, and the markers it has had."""
+
     entries: tuple[ThreadEntry, ...]
     markers: tuple[MarkerState, ...]
 

@@ -16,7 +16,10 @@ from bugarchive.gcc.blocks import split_blocks
 
 
 class Step(Struct, frozen=True):
-    """A dated step's states come from dated mail alone, an undated step's from undated mail."""
+    """One mail of a bug, with the bug's state before and after it.
+
+    A dated step's states come from dated mail alone, an undated step's from undated mail.
+    """
 
     entry: ThreadEntry
     notification: Notification

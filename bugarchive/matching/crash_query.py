@@ -22,7 +22,10 @@ class CrashQuery:
 
 
 class Evidence(NamedTuple):
-    """`weight` is the log of how much likelier this is of the true bug than of another."""
+    """One thing that a pasted crash and a bug's crash share, or differ in.
+
+    `weight` is the log of how much likelier this is of the true bug than of another.
+    """
 
     weight: float
     reason: str = ""

@@ -25,6 +25,8 @@ class DuplicateGroup:
 
 @dataclass(frozen=True, slots=True)
 class LikelyDuplicates:
+    """One page of the groups of bugs that may be one, and how many groups there are."""
+
     total: int
     groups: tuple[DuplicateGroup, ...]
 

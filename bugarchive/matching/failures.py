@@ -6,7 +6,7 @@ from enum import StrEnum
 from math import exp
 
 from bugarchive.archive.models import Bug
-from bugarchive.archive.queries.duplicates import Original, originals_of
+from bugarchive.archive.queries.duplicates import HeldOriginal, originals_of
 from bugarchive.gcc.answer.wording import Standing
 from bugarchive.gcc.failures import BuildFailure, FailureKind, plain_mistake
 from bugarchive.gcc.versions import Version
@@ -118,7 +118,7 @@ def _suspects(weighed: list[Weighed]) -> list[Suspect]:
     """The best bugs, each duplicate folded under its original. Likelihoods are not yet shares."""
     best = weighed[: 2 * BUGS_ANSWERED]
     originals = originals_of([each.bug.key for each in best])
-    groups: dict[Original, list[Weighed]] = defaultdict(list)
+    groups: dict[HeldOriginal, list[Weighed]] = defaultdict(list)
     for each in best:
         groups[originals[each.bug.key]].append(each)
     bugs = {each.bug.key: each.bug for each in best}

@@ -73,7 +73,7 @@ class BugPart(models.Model):
 
 
 class StoredStory(models.Model):
-    """All comments and changes of one bug, compressed. Read it with `archive.threads`."""
+    """One bug's thread, compressed. Read it with `archive.storage.threads`."""
 
     bug = models.OneToOneField(
         Bug, models.DO_NOTHING, primary_key=True, db_constraint=False, related_name="+"
@@ -93,7 +93,10 @@ class BugBranch(BugPart):
 
 
 class Link(BugPart):
-    """`kind` is a LinkKind. The archive may well lack the target."""
+    """One bug's reference to another.
+
+    `kind` is a LinkKind. The archive may well lack the target.
+    """
 
     kind = models.TextField()
     target_key = models.BigIntegerField(db_index=True)

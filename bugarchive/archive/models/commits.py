@@ -8,7 +8,10 @@ from bugarchive.gcc.revisions import Revision
 
 
 class Spelled(BugPart):
-    """`anchor` is that of the comment that names the revision, or "" for the summary."""
+    """A revision as one bug's text spells it.
+
+    `anchor` is that of the comment that names the revision, or "" for the summary.
+    """
 
     name = models.TextField(null=True)
     hash = models.TextField(null=True)
@@ -35,7 +38,10 @@ class Spelled(BugPart):
 
 
 class Mention(Spelled):
-    """`role` is a Role, `tie` a Tie, and `bound` the "good" or "bad" end of a suspected range."""
+    """A revision that a bug names, and the part it plays there.
+
+    `role` is a Role, `tie` a Tie, and `bound` the "good" or "bad" end of a suspected range.
+    """
 
     role = models.TextField()
     evidence = models.TextField()

@@ -11,7 +11,10 @@ def _index_of_known(*fields: str) -> models.Index:
 
 
 class Crash(BugPart):
-    """`comment` is the anchor of the comment that shows it, or "" for the summary."""
+    """A crash that a bug shows.
+
+    `comment` is the anchor of the comment that shows it, or "" for the summary.
+    """
 
     comment = models.TextField()
     message = models.TextField()

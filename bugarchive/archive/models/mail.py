@@ -40,6 +40,8 @@ class PastCounter(models.Model):
 
 
 class Outcome(models.IntegerChoices):
+    """What came of parsing a stored message."""
+
     BUGMAIL = 0
     NOT_BUGMAIL = 1
     FAILED = 2

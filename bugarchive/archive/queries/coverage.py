@@ -13,7 +13,7 @@ from bugarchive.archive.storage import fixed_sql
 
 @dataclass(frozen=True, slots=True)
 class Coverage:
-    """`unread` counts the messages that gave no bug."""
+    """How much mail the archive has. `unread` counts the messages that gave no bug."""
 
     messages: int
     unread: int

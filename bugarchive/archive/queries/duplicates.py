@@ -32,7 +32,7 @@ def chains_from(keys: Iterable[int]) -> dict[int, list[int]]:
 
 
 @dataclass(frozen=True, slots=True)
-class Original:
+class HeldOriginal:
     """The last bug that the archive holds of a chain of duplicates."""
 
     key: int
@@ -40,7 +40,7 @@ class Original:
     """The number of the bug that it is a duplicate of in turn, on which there is no mail."""
 
 
-def originals_of(keys: Sequence[int]) -> dict[int, Original]:
+def originals_of(keys: Sequence[int]) -> dict[int, HeldOriginal]:
     """For each of these bugs, which the archive holds, its original: itself if it is no copy."""
     chains = chains_from(keys)
     unseen = {key for chain in chains.values() for key in chain}.difference(chains)
@@ -49,7 +49,7 @@ def originals_of(keys: Sequence[int]) -> dict[int, Original]:
     for key in keys:
         chain = [key, *chains[key]]
         last = next(each for each in reversed(chain) if each in held)
-        originals[key] = Original(last, None if last == chain[-1] else number_of(chain[-1]))
+        originals[key] = HeldOriginal(last, None if last == chain[-1] else number_of(chain[-1]))
     return originals
 
 

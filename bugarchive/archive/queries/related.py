@@ -24,7 +24,7 @@ WORDING = {
 
 @dataclass(frozen=True, slots=True)
 class Reason:
-    """`anchor` is that of this bug's comment that gives the reason."""
+    """Why two bugs are related. `anchor` is that of this bug's comment that gives the reason."""
 
     words: str
     revision: Revision | None = None
@@ -36,7 +36,10 @@ class Reason:
 
 @dataclass(frozen=True, slots=True)
 class Related:
-    """`bug` is None when the archive has no mail on it."""
+    """A bug that is related to this one, and why.
+
+    `bug` is None when the archive has no mail on it.
+    """
 
     tracker: str
     number: int

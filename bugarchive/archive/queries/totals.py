@@ -14,6 +14,8 @@ from bugarchive.gcc.priorities import PRIORITIES
 
 @dataclass(frozen=True, slots=True)
 class BranchTotals:
+    """The counts of one branch's regressions."""
+
     branch: str
     open_by_priority: tuple[tuple[str, int], ...]
     open: int
@@ -23,6 +25,8 @@ class BranchTotals:
 
 @dataclass(frozen=True, slots=True)
 class ComponentTotals:
+    """The counts of one component's bugs."""
+
     component: str
     open: int
     open_regressions: int

@@ -25,6 +25,8 @@ PASSING_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EIO, errno.EFBIG)
 
 @dataclass(slots=True)
 class Exported:
+    """How much an export has written."""
+
     messages: int = 0
     tombstones: int = 0
 

@@ -25,6 +25,8 @@ TABLES_REMEMBERED = 500
 
 
 class BranchState(StrEnum):
+    """How a bug stands on one branch."""
+
     FIXED = "fixed"
     COMMITTED = "committed"  # There is a commit, but nobody has said that it did the job.
     AFFECTED = "affected"

@@ -24,6 +24,8 @@ END = (LAST_SERIES + 1) * STEPS
 
 
 class ExtentKind(IntEnum):
+    """What the answer is throughout an extent."""
+
     AFFECTED = 1
     FIXED = 2
     PREDATES = 3

@@ -140,7 +140,7 @@ def _of_linker(message: str) -> Complaint:
     return Complaint(FailureKind.LINKER, LINKERS_TAIL.sub("", OBJECT_FILE.sub("", message)).strip())
 
 
-class Step(NamedTuple):
+class ChainStep(NamedTuple):
     """One line of the way to a message. A heading starts a new way."""
 
     function: str | None
@@ -149,21 +149,21 @@ class Step(NamedTuple):
     is_heading: bool = False
 
 
-def step_in(line: str) -> Step | None:
+def step_in(line: str) -> ChainStep | None:
     line = plain_quotes(line)
     if "inlined from" in line and (found := INLINED.search(line)):
-        return Step(found["function"], found["file"], None)
+        return ChainStep(found["function"], found["file"], None)
     if found := REQUIRED.search(line):
         context = "constexpr" if found["constexpr"] else "instantiation"
-        return Step(found["function"], file_before(line, found.start()), context)
+        return ChainStep(found["function"], file_before(line, found.start()), context)
     if found := HEADING.search(line):
         has_file = line[: found.start()].endswith(": ")
         file = file_before(line, found.start() - 2) if has_file else None
         words = (found["what"] or "").split()
         what = next((word for word in words if word not in _PLAIN_WORDS), None)
-        return Step(found["function"], file, what, is_heading=True)
+        return ChainStep(found["function"], file, what, is_heading=True)
     if "/include/" in line and (found := TRANSLATED_INLINED.search(line)):
-        return Step(found["function"], found["file"], None)
+        return ChainStep(found["function"], found["file"], None)
     return None
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from bugarchive.gcc.crashes.excerpt import plain_lines
 from bugarchive.gcc.failures import line_forms
 from bugarchive.gcc.failures.failure import BuildFailure, FailureKind
-from bugarchive.gcc.failures.line_forms import Complaint, Step
+from bugarchive.gcc.failures.line_forms import ChainStep, Complaint
 from bugarchive.gcc.failures.log_lines import (
     MAIL_WIDTH,
     around_errors,
@@ -55,7 +55,7 @@ class _Draft:
     """A complaint, while its notes may still follow."""
 
     complaint: Complaint
-    steps: tuple[Step, ...]
+    steps: tuple[ChainStep, ...]
     code: str | None = None
     notes: list[str] = field(default_factory=list)
     sequel: "_Draft | None" = None
@@ -81,7 +81,7 @@ class FailureReader:
         self._counts: Counter[tuple[bool, str]] = Counter()
         self._read_so_far = {True: 0, False: 0}
         self._recent: list[_Draft] = []
-        self._steps: list[Step] = []
+        self._steps: list[ChainStep] = []
         self._steps_are_used = False
         self._fortran: tuple[str, int] | None = None
         self._awaiting_code: _Draft | None = None
@@ -129,7 +129,7 @@ class FailureReader:
         elif complaint.flag or self._is_lenient:
             self._take(complaint)
 
-    def _follow(self, step: Step) -> None:
+    def _follow(self, step: ChainStep) -> None:
         if step.is_heading or self._steps_are_used:
             self._steps, self._steps_are_used = [], False
         if len(self._steps) < MOST_STEPS:
@@ -152,7 +152,7 @@ class FailureReader:
             self._recent.append(self._awaiting_code)
             self._settle(RECENT)
 
-    def _steps_to(self, complaint: Complaint) -> tuple[Step, ...]:
+    def _steps_to(self, complaint: Complaint) -> tuple[ChainStep, ...]:
         """GCC names the function once for all its messages, but other jobs print in between."""
         if not self._steps or complaint.kind in (FailureKind.ASSEMBLER, FailureKind.LINKER):
             return ()

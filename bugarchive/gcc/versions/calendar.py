@@ -70,6 +70,8 @@ class Window(NamedTuple):
 
 
 class Occasion(StrEnum):
+    """What happened to a release branch on a day."""
+
     BRANCHED = "branched"
     RELEASED = "released"
     CLOSED = "closed"

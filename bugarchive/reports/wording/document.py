@@ -85,6 +85,8 @@ class Row:
 
 @dataclass(frozen=True, slots=True)
 class Table:
+    """A table in a worded report."""
+
     heads: Sequence[str]
     rows: Sequence[Row]
 

@@ -25,7 +25,10 @@ class DamagedIndex(Exception):
 
 @dataclass(frozen=True, slots=True)
 class IndexDocument:
-    """`columns` has all of COLUMNS; its `key` is the document's identity."""
+    """One bug as the index holds it.
+
+    `columns` has all of COLUMNS; its `key` is the document's identity.
+    """
 
     columns: Mapping[str, int]
     tokens: Mapping[str, str]
@@ -89,6 +92,8 @@ Plan = Phrase | AnyToken | Between | Either | Every | Flat
 
 @dataclass(frozen=True, slots=True)
 class Order:
+    """The column that hits are sorted by."""
+
     column: str
     descending: bool = True
 

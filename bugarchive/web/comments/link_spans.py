@@ -39,6 +39,8 @@ class BugTarget:
 
 
 class LinkSpan(NamedTuple):
+    """A stretch of a comment's text that becomes a link."""
+
     start: int
     end: int
     target: BugTarget | Revision | str

@@ -33,7 +33,10 @@ _COMMENT_OR_STRING = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class Listing:
-    """`place` counts all the blocks of the comment at `anchor`, from 1."""
+    """One code block of a comment, ready to show.
+
+    `place` counts all the blocks of the comment at `anchor`, from 1.
+    """
 
     anchor: str
     place: int

@@ -21,6 +21,8 @@ BOOKKEEPING = frozenset({Field.CC.value, "Ever confirmed", "Ever Confirmed", "La
 
 @dataclass(frozen=True, slots=True)
 class ShownChange:
+    """One change of a field, worded for a bug's page."""
+
     label: str
     removed: str
     added: str
@@ -29,7 +31,10 @@ class ShownChange:
 
 @dataclass(frozen=True, slots=True)
 class ShownEntry:
-    """`comments` pairs each comment with its HTML."""
+    """One entry of a thread, ready for a bug's page.
+
+    `comments` pairs each comment with its HTML.
+    """
 
     entry: ThreadEntry
     changes: list[ShownChange]

@@ -33,6 +33,8 @@ class Series:
 
 @dataclass(frozen=True, slots=True)
 class Chart:
+    """The release chart's lines and axes, ready to draw."""
+
     series: Sequence[Series]
     counts: Sequence[Tick]
     dates: Sequence[Tick]

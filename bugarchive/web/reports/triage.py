@@ -27,6 +27,8 @@ ITEMS_A_PAGE = 50
 
 @dataclass(frozen=True, slots=True)
 class ShownItem:
+    """A line of a triage list, with the remark that says why it is listed."""
+
     item: Item
     remark: Remark
 
