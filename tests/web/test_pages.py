@@ -198,7 +198,7 @@ def test_mistakes_get_a_real_page(archive, client, path, status):
 
 
 def test_a_fault_of_ours_gets_a_real_page(archive, client, monkeypatch):
-    monkeypatch.setattr("bugarchive.web.pages.home.coverage", lambda: 1 / 0)
+    monkeypatch.setattr("bugarchive.web.pages.home.overview", lambda: 1 / 0)
     client.raise_request_exception = False
     shown = words(page(client, "/", 500))
     assert "went wrong on our side" in shown and "ZeroDivisionError" not in shown
@@ -218,7 +218,7 @@ def test_pages_are_compressed_and_revalidated(archive, client):
 @pytest.mark.parametrize(
     ("path", "queries"),
     [
-        ("/", 10),
+        ("/", 11),  # With no stored overview.
         ("/bugs/1000", 25),
         ("/revisions/r14-1", 7),
         ("/revisions/", 4),
