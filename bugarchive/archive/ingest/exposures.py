@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from hashlib import sha256
+from itertools import chain
 
 from django.db import connection
 from django.db.models import Q
@@ -32,16 +33,24 @@ from bugarchive.archive.queries.placement import (
     stored_calendar,
 )
 from bugarchive.archive.queries.repository_commits import in_chunks, sources_of
-from bugarchive.archive.storage.testimonies import Packed, Reach, pack, unpack_testimony
+from bugarchive.archive.storage.testimonies import (
+    Packed,
+    Reach,
+    pack,
+    unpack_calendar,
+    unpack_testimony,
+)
 from bugarchive.archive.storage.writing import insert, writing
+from bugarchive.archive.workers import keeping_workers, map_in_workers
 from bugarchive.fold.links import LinkKind
 from bugarchive.gcc.answer.branches import fixing_releases
 from bugarchive.gcc.answer.exposure import Exposure
 from bugarchive.gcc.answer.extents import ExtentKind, extents_of
 from bugarchive.gcc.revisions import Revision
-from bugarchive.gcc.versions.calendar import Calendar
 
-BATCH_BUGS = 500
+BATCH_BUGS = 1000
+# A whole batch makes six shares, which two, three or six workers finish together.
+WORKERS_BUGS = 167
 # After an import of more commits, placing every bug again is quicker than finding those concerned.
 MANY_COMMITS = 5000
 
@@ -63,6 +72,7 @@ def marking_dependents(keys: Sequence[int]) -> Iterator[None]:
     StoredTestimony.objects.filter(bug__in=copies).update(placed=None)
 
 
+@keeping_workers()
 def place_stale_bugs(from_mail: Folder) -> None:
     """Work out each exposure that is missing or out of date."""
     _follow_calendar_and_repository()
@@ -75,27 +85,31 @@ def place_stale_bugs(from_mail: Folder) -> None:
             neighbours, last = neighbours if is_undisturbed else Neighbours(), stamp
             rows = list(stale.values_list("bug", "told", "extents")[:BATCH_BUGS])
             told = {key: unpack_testimony(packed) for key, packed, _ in rows}
-            calendar = stored_calendar()
-            placed = place(told, calendar, from_mail, neighbours)
-            _store(placed, {key: extents for key, _, extents in rows}, calendar, stamp)
+            placed = place(told, stored_calendar(), from_mail, neighbours)
+            _store(placed, {key: extents for key, _, extents in rows}, stamp)
 
 
-def _store(
-    placed: dict[int, Placed], old: Mapping[int, Packed | None], calendar: Calendar, stamp: int
-) -> None:
-    reaches = {
-        key: pack(_reach(Exposure(each.testimony, calendar))) for key, each in placed.items()
-    }
+def _store(placed: dict[int, Placed], old: Mapping[int, Packed | None], stamp: int) -> None:
+    testimonies = [pack(each.testimony) for each in placed.values()]
+    calendar = bytes(StoredCalendar.objects.values_list("packed", flat=True).get())
+    starts = range(0, len(testimonies), WORKERS_BUGS)
+    shares = [(calendar, testimonies[start : start + WORKERS_BUGS]) for start in starts]
+    reached = chain.from_iterable(map_in_workers(_packed_reaches, shares))
+    reaches = dict(zip(placed, reached, strict=True))
     with connection.cursor() as cursor:
-        cursor.executemany(
-            PLACE, [(pack(p.testimony), reaches[key], key) for key, p in placed.items()]
-        )
+        cursor.executemany(PLACE, list(zip(testimonies, reaches.values(), placed, strict=True)))
     Dependence.objects.filter(bug__in=list(placed)).delete()
     insert(
         Dependence, [(key, topic) for key, each in placed.items() for topic in sorted(each.topics)]
     )
     changed = [key for key, reach in reaches.items() if bytes(old[key] or b"") != reach]
     Bug.objects.filter(key__in=changed).update(stamp=stamp)
+
+
+def _packed_reaches(share: tuple[bytes, list[bytes]]) -> list[bytes]:
+    calendar = unpack_calendar(share[0])
+    exposures = [Exposure(unpack_testimony(each), calendar) for each in share[1]]
+    return [pack(_reach(each)) for each in exposures]
 
 
 def _reach(exposure: Exposure) -> Reach:
