@@ -1,5 +1,6 @@
 """The bugarchive that a benchmark runs: this checkout, or an earlier commit of it."""
 
+import compileall
 import os
 import signal
 import subprocess
@@ -58,6 +59,7 @@ def earlier_commit(commit: str, folder: Path) -> Program:
 
 
 def _program(name: str, code: Path, data: Path, settings: dict[str, str]) -> Program:
+    compileall.compile_dir(code / "bugarchive", quiet=1)  # As an installed package is.
     # The path makes the processes that it starts use the same code.
     env = {**os.environ, "BUGARCHIVE_DATA": str(data), "PYTHONPATH": str(code), **settings}
     return Program(name, code, env)
