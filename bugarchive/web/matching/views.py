@@ -49,7 +49,8 @@ LIMITS = {
 def match_page(request: HttpRequest) -> HttpResponse:
     mine = remembered_gcc(request)
     remembered = mine.label if mine else ""
-    context: dict[str, object] = {"gcc": remembered, **LIMITS}
+    # "My GCC" is not put in the version field, where it would overrule the log's own version.
+    context: dict[str, object] = {**LIMITS}
     status, typed = 200, None
     try:
         is_post = request.method == "POST"
@@ -57,9 +58,9 @@ def match_page(request: HttpRequest) -> HttpResponse:
         form = request.POST if is_post else request.GET
         gcc, target = (form.get(name, "").strip()[:LONGEST_FIELD] for name in ("gcc", "target"))
         # Only this page's form can ask to forget the version, by an emptied field.
-        is_stated = bool(gcc) or "target" in form
+        is_stated = bool(gcc) or ("target" in form and "was_empty" not in form)
         usual = "" if is_stated else remembered
-        context |= {"gcc": gcc or usual, "target": target, **_kept_in_form(request, form, batch)}
+        context |= {"gcc": gcc, "target": target, **_kept_in_form(request, form, batch)}
         if is_post or form.get("log", "").strip():
             hints = Hints.given(gcc, target, request.GET.get("tracker"), usual)
             if form.get("format") in ("csv", "json"):

@@ -4,6 +4,7 @@ from io import BytesIO
 from urllib.parse import urlencode
 
 import pytest
+from bs4 import BeautifulSoup
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from hypothesis import given
@@ -60,6 +61,24 @@ def test_page_answers_by_release_and_remembers_the_version(client):
     assert "your 13.2 lacks it" in client.get("/match", {"log": LOG}).text
     assert "For any version" in client.post("/match", {"log": LOG, "gcc": "", "target": ""}).text
     assert client.cookies["gcc"].value == ""
+
+
+@pytest.mark.parametrize("route", ["home", "match"])
+def test_a_form_sent_as_it_came_goes_by_the_log_and_then_by_my_gcc(client, route):
+    client.post(reverse("my-gcc"), {"gcc": "13.3"})
+    page = BeautifulSoup(client.get(reverse(route)).text, "lxml")
+    inputs = page.select("main form input:not([type=file])")
+    form = {each["name"]: each.get("value", "") for each in inputs}
+    logged = client.post("/match", {**form, "log": f"gcc version 13.2.0 (GCC)\n{LOG}"})
+    assert "your 13.2 lacks it" in logged.text
+    assert "For GCC 13.3" in client.post("/match", {**form, "log": LOG}).text
+    assert client.cookies["gcc"].value == "13.3"
+
+
+def test_a_result_has_no_version_form_that_would_lose_the_log(client):
+    header_form = f'action="{reverse("my-gcc")}"'
+    assert header_form in client.get("/match").text
+    assert header_form not in client.post("/match", {"log": LOG}).text
 
 
 def test_a_large_paste_or_upload_never_touches_the_disk(client, monkeypatch):
