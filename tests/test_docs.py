@@ -21,7 +21,7 @@ def parser_of(command):
 
 
 def test_the_table_of_commands_has_each_with_exactly_its_options():
-    rows = re.findall(r"(?m)^\| `([a-z-]+)((?: [^`]*)?)` \|.*\|.*\|$", doc("commands.md"))
+    rows = re.findall(r"(?m)^\| `([a-z-]+)((?: [^`]*)?)` \| \[.*\|$", doc("commands.md"))
     documented = {name: set(re.findall(r"--[\w-]+", rest)) for name, rest in rows}
     assert documented == {
         name: set(re.findall(r"--[\w-]+", parser_of(name).format_usage()))

@@ -1,7 +1,7 @@
 """What speaks for and against a bug being the cause of a build failure.
 
 Each weight is roughly the log of how much likelier its clue is of the true bug than of another.
-docs/failures.md says how they were chosen.
+docs/matching.md says how they were chosen.
 """
 
 import re
