@@ -2,10 +2,14 @@
 
 from collections import Counter
 
+import pytest
+
 from bugarchive.archive.ingest.rebuild import mark_everything
 from bugarchive.archive.queries.answers import Assessor
+from bugarchive.cli.following_git import pull_commits
 from bugarchive.gcc.versions import read_version
 from tests.support.bugzilla import Thread
+from tests.support.gcc_repository import GccRepository
 from tests.support.snapshot import snapshot
 
 
@@ -56,3 +60,51 @@ def test_a_later_backport_that_names_no_bug_changes_the_answer(gcc, archive, syn
     mark_everything()
     archive.add()
     assert snapshot() == in_steps
+
+
+def standings(*versions):
+    return [
+        Assessor(read_version(each)).assess([109007])[109007].answer.standing for each in versions
+    ]
+
+
+def real_days(folder):
+    """GCC 13 up to its first release, on the days that it really had."""
+    gcc = GccRepository(folder / "gcc.git")
+    gcc.basepoint("2022-04-28", 13)
+    gcc.commit("2023-04-17", "c++: rework the frobber")
+    gcc.branch("13")
+    gcc.basepoint("2023-04-17 12:00", 14)
+    gcc.commit("2023-04-26", "Update for GCC 13.1", "13")
+    return gcc
+
+
+@pytest.mark.parametrize(
+    ("tags", "missing"),
+    [({1}, "13.2, 13.3, 13.4"), ({1, 3}, "13.2, 13.4"), ((), "13.1, 13.2, 13.3, 13.4")],
+)
+def test_a_release_whose_tag_was_not_fetched_gets_no_later_fix(tmp_path, archive, tags, missing):
+    gcc = real_days(tmp_path)
+    made = {1: gcc.tips["13"], 2: gcc.commit("2023-07-27", "Update for GCC 13.2", "13")}
+    gcc.pick("2023-09-02", gcc.commit("2023-09-01", "Mend it [PR109007]\n\n\tPR c++/109007"), "13")
+    made[3] = gcc.commit("2024-05-21", "Update for GCC 13.3", "13")
+    for release in tags:
+        gcc.tag(f"releases/gcc-13.{release}.0", made[release])
+    bug = Thread(109007, "ICE in frob", version="13.1.0")
+    bug.file("2023-05-20", "It crashes.")
+    bug.update("2023-09-03", "Done.", status="RESOLVED", resolution="FIXED")
+    archive.add(bug)
+    assert f"no tag for {missing}" in pull_commits(str(gcc.write())).warnings[-1]
+    assert standings("13.1", "13.2", "13.3") == ["lacks-fix", "lacks-fix", "has-fix"]
+
+
+def test_an_old_clone_does_not_undo_the_releases_since(tmp_path, archive, sync):
+    gcc = real_days(tmp_path)
+    gcc.release("13.1.0")
+    bug = Thread(109007, "ICE in frob", version="13.1.0")
+    bug.file("2023-05-20", "It crashes.")
+    bug.commit("2023-09-02", "r13-7777", "ab" * 20, branch="releases/gcc-13")
+    bug.update("2023-09-03", "Done.", status="RESOLVED", resolution="FIXED")
+    archive.add(bug)
+    sync(gcc)
+    assert standings("13.2", "13.3") == ["lacks-fix", "has-fix"]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bugarchive.gcc.answer.testimony import Landing, Patch, Testimony
 from bugarchive.gcc.revisions import Revision
 from bugarchive.gcc.versions.calendar import NEVER, Calendar, Window
-from bugarchive.gcc.versions.points import Point, point_of_commit
+from bugarchive.gcc.versions.points import Point, past_missing_tags, point_of_commit
 
 # More landings than a patch can have on all open branches, with a revert on each.
 MOST_LANDINGS = 40
@@ -62,7 +62,7 @@ def _placed(patch: Patch, calendar: Calendar, records: Mapping[Revision, CommitR
 
 def _with_point(landing: Landing, record: CommitRecord, calendar: Calendar) -> Landing:
     if (own := record.own) and (own.point or not landing.is_dated):
-        point = own.point or _point(own, own.revision, _exactly(own), calendar)
+        point = _recorded_point(own, calendar)
         author = own.author or landing.author
         return landing._replace(
             revision=own.revision, branch=own.branch, author=author, is_dated=True, point=point
@@ -79,10 +79,17 @@ def _with_point(landing: Landing, record: CommitRecord, calendar: Calendar) -> L
 def _heard_of(other: Landing, first: Landing, calendar: Calendar) -> Landing:
     """A commit of another bug concerns this one only from when this one names the patch."""
     return other._replace(
-        point=other.point or _point(other, other.revision, _exactly(other), calendar),
+        point=_recorded_point(other, calendar),
         order=max(other.order, first.order),
         time=other.time and first.time and max(other.time, first.time),
     )
+
+
+def _recorded_point(landing: Landing, calendar: Calendar) -> Point | None:
+    """Only a commit of the repository comes with a point."""
+    if landing.point:
+        return past_missing_tags(landing.point, calendar)
+    return _point(landing, landing.revision, _exactly(landing), calendar)
 
 
 def _point(

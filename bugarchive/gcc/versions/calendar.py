@@ -1,7 +1,7 @@
 """When each series branched, made its releases and was closed."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
 from enum import StrEnum
@@ -16,6 +16,7 @@ from bugarchive.gcc.versions.series import (
     SERIES,
     YEAR_OF_BRANCH_ZERO,
     first_release,
+    step_of_release,
 )
 
 DAY = 86_400
@@ -58,6 +59,8 @@ OLDEST_OPEN = "14"
 CLOSED_LATER = {"4.1": "2008-07-04", "4.2": "2009-03-31"}
 EARLY_RELEASE_COUNTS = {"2.95": 4, "3.0": 5, "3.1": 2, "3.2": 4, "3.3": 7, "3.4": 7}
 ROUGHLY = 14 * DAY
+# A release is announced within days of its last commit.
+TAG_SLACK = 7 * DAY
 LEAST_BETWEEN_RELEASES = 30 * DAY
 LONGEST_SUPPORT = 4 * YEAR
 
@@ -113,9 +116,11 @@ class Calendar:
     ) -> None:
         self.days = [_built_in(name) for name in SERIES]
         tagged = sorted(tagged)
+        tags = [e for e in tagged if e.occasion is Occasion.RELEASED and e.branch in ORDINALS]
+        self._with_tag = {(ORDINALS[e.branch], step_of_release(e.branch, e.release)) for e in tags}
         for branch in {entry.branch for entry in tagged} & ORDINALS.keys():
             self.days[ORDINALS[branch]] = replace(self.days[ORDINALS[branch]], releases=())
-        for entry in tagged:
+        for entry in sorted([*tagged, *_not_fetched(tagged)]):
             self._enter(entry)
         self.notices = tuple(e for e in sorted(notices) if self.is_news(e) and self._enter(e))
         windows = [_with_releases_to_come(days) for days in self.days]
@@ -150,6 +155,10 @@ class Calendar:
     def last_release(self, series: int) -> int:
         """The step of the last release that is known to have been made, or 0."""
         return 2 * len(self.days[series].releases)
+
+    def lacks_tag(self, series: int, step: int) -> bool:
+        """Whether a release is known to have been made, but not from the repository."""
+        return step <= self.last_release(series) and (series, step) not in self._with_tag
 
     def branch_steps(self, series: int, earliest: int, latest: int) -> tuple[int, int]:
         """The first and the last step at which a series' branch may have been in that time."""
@@ -210,6 +219,22 @@ def _built_in(branch: str) -> SeriesDays:
         return SeriesDays(Window(first - 200 * DAY, first), (made, *later), first + YEAR)
     year = int(YEAR_OF_BRANCH_ZERO) + int(branch)
     return SeriesDays(Window(seconds_of(date(year, 4, 1)), seconds_of(date(year, 5, 15))))
+
+
+def _not_fetched(tagged: list[CalendarEntry]) -> Iterator[CalendarEntry]:
+    """The built-in releases that a clone lacks, because it is old or was fetched without tags.
+
+    They hold only for a series whose last tag, or else whose fork, the table agrees with.
+    """
+    for branch in {entry.branch for entry in tagged} & DAYS.keys():
+        days, own = _built_in(branch), [entry for entry in tagged if entry.branch == branch]
+        table = dict(enumerate(days.releases, first_release(branch)))
+        last = max(own)
+        listed = table.get(last.release) if last.occasion is Occasion.RELEASED else days.branched
+        if listed and listed.earliest - TAG_SLACK <= last.earliest <= listed.latest + TAG_SLACK:
+            fetched = {entry.release for entry in own if entry.occasion is Occasion.RELEASED}
+            for release in table.keys() - fetched:
+                yield CalendarEntry(Occasion.RELEASED, branch, release, *table[release])
 
 
 def _with_releases_to_come(days: SeriesDays) -> list[Window]:

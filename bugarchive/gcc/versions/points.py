@@ -164,6 +164,20 @@ def point_of_seat(seat: Seat, revision: Revision, time: int, topology: Topology)
     return Point(series, series, step, step, time, time, count)
 
 
+def past_missing_tags(seated: Point, calendar: Calendar) -> Point:
+    """A commit of the repository is placed by its date against a release whose tag is missing."""
+    if seated.is_on_trunk:
+        return seated
+    low = high = seated.low
+    release = low + 1
+    while is_release(release) and calendar.lacks_tag(seated.series, release):
+        made = calendar.release(seated.series, release)
+        low = release + 1 if made.latest < seated.earliest else low
+        high = release + 1 if made.earliest <= seated.latest else high
+        release += 2
+    return seated._replace(low=low, high=high)
+
+
 def points_of(version: Version, calendar: Calendar, built_from: Point | None = None) -> list[Point]:
     """What a version may be: one point for each step. `built_from` is its commit, if known."""
     series = ORDINALS[version.branch]
