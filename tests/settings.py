@@ -12,6 +12,7 @@ for _name in (
     "EMAIL_URL",
     "BUGARCHIVE_URL",
     "BUGARCHIVE_FROM",
+    "BUGARCHIVE_SUBSCRIBE",
     "BUGARCHIVE_SEARCH",
 ):
     os.environ.pop(_name, None)

@@ -61,6 +61,24 @@ def test_days_that_are_missing_from_a_busy_week_are_told(archive, get):
 
 
 @pytest.mark.parametrize(
+    ("hours", "told"),
+    [
+        ([*range(-40, 20), *range(170, 200)], "pauses from Monday 2026-03-16 at 19:00 to Monday"),
+        ([*range(-40, 20), 900], "pauses from Monday 2026-03-16 at 19:00."),
+        ([-900, *range(150, 200)], "pauses until Sunday 2026-03-22 at 06:00."),
+    ],
+)
+def test_a_gap_across_the_edge_of_a_week_is_told(archive, get, hours, told):
+    monday = datetime(2026, 3, 16, tzinfo=UTC)
+    busy = regression(10, filed="2026-01-05 09:00")
+    for hour in hours:
+        busy.update(monday + timedelta(hours=hour), f"Try number {hour}.")
+    archive.add(busy)
+    digest = get("/api/digests/2026-W12")
+    assert digest["coverage"] == "partial" and told in digest["warnings"][0]
+
+
+@pytest.mark.parametrize(
     ("name", "value", "nearest"),
     [
         ("q", "component:cpp", "c++"),

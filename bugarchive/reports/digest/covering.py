@@ -16,8 +16,9 @@ from bugarchive.reports.weeks import CalendarPeriod, moment_of, second_of
 
 # The list is never this quiet, so mail that starts later or stops earlier leaves a gap.
 LONGEST_LULL = timedelta(hours=6)
-# Mail that comes in so many hours of a period does not pause for two days by itself.
+# Mail that comes in so many hours of the weeks before and after does not pause by itself.
 BUSY_HOURS = 40
+AROUND_A_PAUSE = timedelta(weeks=1)
 LONGEST_PAUSE = timedelta(days=2)
 # Among more bugs than this, one would have begun, ended or been a regression in any real week.
 MOST_THREADS_READ = 200
@@ -42,11 +43,8 @@ class Covering:
 def covering_of(period: CalendarPeriod, tracker: str) -> Covering:
     if not (mail := mail_dates(tracker)):
         return Covering(Covered.NOT_AT_ALL, "The archive has no dated mail of this tracker.")
-    events = Event.objects.filter(
-        of_tracker(tracker), date__gte=second_of(period.start), date__lt=second_of(period.end)
-    )
-    seconds = sorted(events.values_list("date", flat=True))
-    if not (seconds or _has_other_mail(period, tracker)):
+    hours = _hours_with_mail(period, tracker)
+    if not (any(period.start <= e < period.end for e in hours) or _has_other_mail(period, tracker)):
         is_gap = mail.first < period.start and period.end <= mail.last
         return Covering(
             Covered.NOT_AT_ALL,
@@ -57,7 +55,7 @@ def covering_of(period: CalendarPeriod, tracker: str) -> Covering:
         # One mail with a date far ahead must not make the archive seem up to date.
         dated = Bug.objects.filter(of_tracker(tracker, "key"), changed__lte=soon)
         mail = replace(mail, last=dated.aggregate(last=Max("changed"))["last"] or mail.last)
-    if lacks := [*_edges(period, mail), *_pauses(seconds)]:
+    if lacks := [*_edges(period, mail), *_pauses(period, mail, hours)]:
         lack = f"its mail {' and '.join(lacks)}"
     elif not period.is_over:
         lack = "it is not over"
@@ -71,6 +69,14 @@ def covering_of(period: CalendarPeriod, tracker: str) -> Covering:
 def is_ingest_under_way() -> bool:
     """Whether some stored mail has not reached its bug yet. A killed ingest leaves that too."""
     return DirtyBug.objects.filter(fault=None).exists()
+
+
+def _hours_with_mail(period: CalendarPeriod, tracker: str) -> list[datetime]:
+    """The last mail of each hour, in the period and around it, where a pause may begin or end."""
+    since, until = second_of(period.start - AROUND_A_PAUSE), second_of(period.end + AROUND_A_PAUSE)
+    events = Event.objects.filter(of_tracker(tracker), date__gte=since, date__lt=until)
+    by_hour = {second // 3600: second for second in sorted(events.values_list("date", flat=True))}
+    return list(map(moment_of, by_hour.values()))
 
 
 def _has_other_mail(period: CalendarPeriod, tracker: str) -> bool:
@@ -94,13 +100,23 @@ def _edges(period: CalendarPeriod, mail: MailDates) -> list[str]:
     return begins + [f"ends on {_moment(mail.last)}"] * (mail.last < period.end - LONGEST_LULL)
 
 
-def _pauses(seconds: list[int]) -> list[str]:
-    if len({second // 3600 for second in seconds}) < BUSY_HOURS:
-        return []
+def _pauses(period: CalendarPeriod, mail: MailDates, hours: list[datetime]) -> list[str]:
+    """A pause may also begin before the period, or last beyond it."""
+
+    def is_busy(before: datetime, after: datetime) -> bool:
+        around = (h for h in hours if before - AROUND_A_PAUSE < h < after + AROUND_A_PAUSE)
+        return sum(1 for _ in around) >= BUSY_HOURS
+
+    since, until = period.start - AROUND_A_PAUSE, period.end + AROUND_A_PAUSE
+    moments = [since] * (mail.first < since) + hours + [until] * (mail.last >= until)
     return [
-        f"pauses from {_moment(before)} to {_moment(after)}"
-        for before, after in pairwise(map(moment_of, seconds))
+        "pauses"
+        + f" from {_moment(before)}" * (before > since)
+        + f" {'to' if before > since else 'until'} {_moment(after)}" * (after < until)
+        for before, after in pairwise(moments)
         if after - before > LONGEST_PAUSE
+        and min(after, period.end) - max(before, period.start) > LONGEST_LULL
+        and is_busy(before, after)
     ]
 
 
