@@ -21,7 +21,9 @@ OPTION = r"""(?<![\w-]) (?-i: -(?:[fm][a-z][\w=+-]+ | O(?:[0-3sgz]|fast)\b | Wno
 LEVEL = r"(?<![\w-]) (?-i: -O(?:[1-3sgz]|fast)?\b )"
 NEAR = r"(?: (?!\b(?:but|while|whereas|fails?|ICEs?|crash\w*)\b) [^;] ){0,60}?"
 IF = r"\b(?: with(?:out)? | when | if | using | at | by | after | under | once )\b"
-IS_WELL = r"""\b(?: works | worked | passes | succeeds | (?:is|are|it's)[ ](?:fine|ok(?:ay)?)
+IS_WELL = r"""\b(?: works | worked | succeeds
+    | passes (?= \W*$ | [,;] | [ ](?:with(?:out)?|when|if|at|using|fine|again|and|too)\b )
+    | (?:is|are|it's)[ ](?:fine|ok(?:ay)?)
     | (?:compiles?|compiled|builds?|links?|runs?|work)[ ](?:\w+[ ])?
       (?:fine|ok(?:ay)?|correctly|cleanly|successfully|as[ ]expected)
     | (?:doesn't|does[ ]not|no[ ]longer)[ ](?:happens?|occurs?|ICEs?|crash(?:es)?|fails?|warns?
@@ -57,7 +59,7 @@ SAYS_WHAT_HELPS = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-# A denial, a question, a change to GCC or another version of it: nothing that a user can do.
+# A denial, a question, a change to GCC, or another compiler or version: no way around the bug.
 IS_NO_HELP = re.compile(
     rf"""
       \?\W*$ | \b(?:no|any|without[ ]an?|not[ ]an?)[ ](?:\w+[ ]){{0,2}} {AROUND}
@@ -67,6 +69,9 @@ IS_NO_HELP = re.compile(
     | \b(?: neither | still | even[ ](?:with|at|if|when|using) | should | used[ ]to | whether )\b
     | \b(?: revert\w* | patch(?:es|ed)? | commit(?:ted)? | bisect\w* | r\d+-\d+ | r\d{{5,6}} )\b
     | {IS_GONE} [ ] \w+ [ ] (?: trunk | mainline | (?:gcc|g\+\+|version)?[ -]?\d )
+    | (?: ^ | \bbut[ ] ) (?: clang | icc | msvc ) \S* [ ] (?:\S+[ ])? {IS_WELL}
+    | {IS_WELL} [ ] (?:\S+[ ]){{0,2}}? (?: with | in | on | under | for ) [ ]
+      (?: clang | icc | msvc | (?:gcc|g\+\+)[ -]?(?:version|\d) | (?:\S+[ ]){{0,4}}platforms )
     """,
     re.VERBOSE | re.IGNORECASE,
 )

@@ -9,7 +9,8 @@ MISTAKES = tuple(
     (re.compile(pattern), explanation)
     for pattern, explanation in (
         (
-            r"^expected (?:'.', )*(?:'.' or )?';'(?:, .*)? (?:before|after|at end)",
+            r"^expected (?:'.', )*(?:'.' or )?';'(?:, .*)? (?:before|after|at end)"
+            r"|^missing .;.$",
             "A semicolon is missing, or something just before this place is misspelt.",
         ),
         (
