@@ -114,3 +114,15 @@ def test_every_page_fits_the_screen_and_is_accessible(visit, width, scheme):
         violations = Axe().run(page).response["violations"]
         faults += [(path, v["id"]) for v in violations if v["impact"] in ("serious", "critical")]
     assert faults == []
+
+
+def test_enter_asks_again_about_many_logs_and_downloads_nothing(visit):
+    page, log = visit(), (ROOT / "demo" / "build.log").read_bytes()
+    page.goto("/match")
+    files = [{"name": name, "mimeType": "text/plain", "buffer": log} for name in ("a", "b")]
+    page.set_input_files("input[type=file]", files)
+    page.get_by_role("button", name="Find the bug").click()
+    expect(page.locator("main")).to_contain_text("your 15.2 lacks it")
+    page.locator("main input[name=gcc]").fill("14.2")
+    page.keyboard.press("Enter")
+    expect(page.locator("main")).to_contain_text("your 14.2 lacks it")
