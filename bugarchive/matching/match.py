@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from bugarchive.archive.keys import tracker_host
 from bugarchive.archive.models import Bug
+from bugarchive.archive.queries.lookup import known_tracker
 from bugarchive.errors import UserError
 from bugarchive.fold.crashes import crash_fact
 from bugarchive.gcc.crashes import (
@@ -103,6 +104,11 @@ class Hints:
         target = (target or "").strip()[:LONGEST_TARGET] or None
         return cls(users_version(gcc), target, host, read_version(usual))
 
+    def check_tracker(self) -> None:
+        """A mistyped one would make every failure unknown. Only this needs an archive."""
+        if self.tracker:
+            known_tracker(self.tracker)
+
     def version_for(self, log: LogReading) -> Version | None:
         return self.version or _logged_version(log) or self.usual
 
@@ -128,6 +134,7 @@ def match_log(
 
 def match_single(batch: LogBatch, hints: Hints) -> LogMatch:
     """The match of a batch's only log."""
+    hints.check_tracker()
     (log,) = batch.readings
     if batch.unreadable and not (log.crashes or any(each.is_fatal for each in log.failures)):
         # "No crash was found" would be a false all-clear for the part that was lost.

@@ -67,6 +67,7 @@ class _Lookup:
 
 def match_logs(batch: LogBatch, hints: Hints, *, most_lookups: int | None = None) -> LogTable:
     """Logs share a row if their failure has one signature, or matches one bug."""
+    hints.check_tracker()
     lookups = _with_versions_shared([each for log in batch.readings for each in _of(log, hints)])
     asked = {each.evidence: each for each in reversed(lookups)}
     if most_lookups is not None and len(asked) > most_lookups:

@@ -17,8 +17,17 @@ from bugarchive.gcc.versions import Version
 from bugarchive.reports.people import BUGZILLA_ROLES, SEARCHED_ROLES, people_like
 from bugarchive.search.completion import known_values
 from bugarchive.search.finding import Search, find
+from bugarchive.search.hints import field_meant_by
 from bugarchive.search.index import consult
-from bugarchive.search.query import UNKNOWN, Filter, QueryError, leaves, parse_query, write_term
+from bugarchive.search.query import (
+    UNKNOWN,
+    Filter,
+    QueryError,
+    Text,
+    leaves,
+    parse_query,
+    write_term,
+)
 
 MOST_OFFERED = 5
 LEAST_LIKENESS = 0.5
@@ -36,6 +45,9 @@ def check_query(query: str) -> None:
     """Raises UserError for a value that neither the archive nor GCC has, with the nearest ones."""
     for field, value in _values(query):
         check_value(field, value)
+    for term in _unseen_words(query):
+        if not term.field and (name := field_meant_by(term.text)):
+            raise QueryError(f"{term.text[:80]!r} names no field, and no bug has it. Try {name}:")
 
 
 def check_value(field: str, value: str) -> None:
@@ -59,7 +71,8 @@ def doubts_about(query: str) -> list[str]:
     values = list(_values(query))
     doubts = [mistake for field, value in values if (mistake := _mistake(field, value))]
     terms = [write_term(field, value) for field, value in values if field in OPEN_FIELDS]
-    if unseen := [term for term in terms[:MOST_OPEN_VALUES] if not _finds_any(term)]:
+    unseen = [term for term in terms[:MOST_OPEN_VALUES] if not _finds_any(term)]
+    if unseen := unseen + [_typed(term) for term in _unseen_words(query)]:
         doubts.append(
             f"No bug in the archive has {', '.join(unseen)}, so nothing is known of that."
         )
@@ -70,6 +83,16 @@ def _values(query: str) -> Iterator[tuple[str, str]]:
     for leaf in leaves(parse_query(query)):
         if isinstance(leaf, Filter):
             yield from ((leaf.field, value) for value in leaf.values if value != UNKNOWN)
+
+
+def _unseen_words(query: str) -> list[Text]:
+    wanted = [leaf for leaf in leaves(parse_query(query), negated=False) if isinstance(leaf, Text)]
+    return [term for term in wanted[:MOST_OPEN_VALUES] if not _finds_any(_typed(term))]
+
+
+def _typed(term: Text) -> str:
+    words = term.text.replace('"', " ")
+    return f'{term.field}:"{words}"' if term.field else f'"{words}"'
 
 
 def _mistake(field: str, value: str) -> str | None:

@@ -42,10 +42,16 @@ def _about_values(term: Filter, reader: Reader) -> Iterator[str]:
             yield f"No bug has {field.name}:{value}. The choices are {shown}."
 
 
+def field_meant_by(text: str) -> str | None:
+    """The field that a term such as compnent:c, which is searched as text, nearly names."""
+    found = _LIKE_A_FIELD.fullmatch(text.lower())
+    names = [field.name for field in FIELDS]
+    return next(iter(get_close_matches(found[1], names, n=1)), None) if found else None
+
+
 def _about_text(text: str, reader: Reader) -> Iterator[str]:
     if found := _LIKE_A_FIELD.fullmatch(text):
-        names = get_close_matches(found[1], [field.name for field in FIELDS], n=1)
-        guess = f" Did you mean {names[0]}:?" if names else ""
+        guess = f" Did you mean {name}:?" if (name := field_meant_by(text)) else ""
         yield f"{found[1]}: is not a field, so {text} was searched as text.{guess}"
     elif (found := _LIKE_A_NEGATION.fullmatch(text)) and not reader.frequency("text_wholes", text):
         yield f"{text} was searched as a compiler flag. To leave a word out, write NOT {found[1]}."

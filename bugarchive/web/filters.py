@@ -28,6 +28,13 @@ from bugarchive.search.query import write_term
 AGE_UNITS = (("years", 31_557_600), ("months", 2_629_800), ("days", 86_400), ("hours", 3600))
 
 
+def sentence(message: object) -> str:
+    """A refusal, with its capital and one full stop. A search term keeps its case."""
+    text = str(message)
+    text = text if ":" in text.partition(" ")[0] else text[:1].upper() + text[1:]
+    return text if text.endswith((".", "?", ":")) else f"{text}."
+
+
 def thousands(number: int) -> str:
     return f"{number:,}"
 
@@ -187,7 +194,7 @@ def _by_name(*functions: Callable[..., object]) -> dict[str, Callable[..., objec
 FILTERS = _by_name(
     *(hide_addresses, disguise, releases_of),
     *(links.revision_path, links.component_path, links.git_url, links.citation_path),
-    *(thousands, when, bug_path, bug_link, bug_links),
+    *(sentence, thousands, when, bug_path, bug_link, bug_links),
     *(bug_title, foreign_tracker, status_badge, affects_badge, priority_badge),
     *(revision_link, person_link, anchor_name, anchor_path),
 )

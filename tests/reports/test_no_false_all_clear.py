@@ -84,6 +84,7 @@ def test_a_gap_across_the_edge_of_a_week_is_told(archive, get, hours, told):
         ("q", "component:cpp", "c++"),
         ("q", "is:open component:c++,frotran", "fortran"),
         ("q", "-keyword:wrongcode", "wrong-code"),
+        ("q", "compnent:fortran", "component:"),
         ("q", "regression:61", "16"),
         ("q", "assignee:adda@example.org", "ada at example dot org"),
         ("q", "tracker:gcc.gun.org", "gcc.gnu.org"),
@@ -110,6 +111,19 @@ def test_values_that_only_gcc_or_only_the_past_has_are_taken(archive, get):
         assert get("/api/digests/2026-W12", q=query)["warnings"] == []
     page = get("/digests/2026-W12", q="id:10,77")
     assert "No bug in the archive has id:77" in page and "A quiet week" not in page
+
+
+def test_a_word_that_no_bug_has_makes_no_quiet_week(archive, get):
+    archive.add(regression(10), bookends())
+    [warning] = get("/api/digests/2026-W12", q="regression vectorizr -is:closed")["warnings"]
+    assert warning == 'No bug in the archive has "vectorizr", so nothing is known of that.'
+    assert "A quiet week" not in get("/digests/2026-W12", q="summary:vectorizr")
+
+
+def test_a_refusal_is_one_sentence_with_the_term_as_typed(archive, get):
+    assert "is:opn is not known. The choices are open, closed, regression.<" in get(
+        "/digests/2026-W12", 400, q="is:opn"
+    )
 
 
 def test_a_stored_typo_is_still_mailed_and_says_so(archive, postbox):
@@ -250,3 +264,22 @@ def test_a_month_has_its_digest_and_its_own_readers(archive, postbox, get):
     assert [(mail["To"][:2], mail["Subject"][-3:]) for mail in postbox.mails] == [
         *(("ad", "-03"), ("bo", "W11"), ("bo", "W12"), ("cy", "W12"))
     ]
+
+
+def test_a_mistyped_tracker_does_not_make_a_failure_unknown(archive, client, tmp_path):
+    archive.add(regression(10))
+    text = "a.c:1:1: internal compiler error: in frob, at frob.cc:1"
+    for name in ("a.log", "b.log"):
+        (tmp_path / name).write_text(text)
+    for command in (
+        ["match", tmp_path],
+        ["match", tmp_path / "a.log"],
+        ["similar", tmp_path / "a.log"],
+    ):
+        with pytest.raises(CommandError, match=r"try gcc\.gnu\.org"):
+            run(*map(str, command), "--tracker", "gcc.gun.org")
+    for path, field in (("/match", "log"), ("/similar", "draft")):
+        for prefix in ("", "/api"):
+            body = (text, "text/plain") if prefix else ({field: text},)
+            reply = client.post(f"{prefix}{path}?tracker=gcc.gun.org", *body)
+            assert reply.status_code == 400 and "try gcc.gnu.org" in reply.text

@@ -5,7 +5,7 @@ import re
 
 from django.utils import timezone
 
-from bugarchive.archive.queries.lookup import chosen_tracker
+from bugarchive.archive.queries.lookup import known_tracker
 from bugarchive.errors import UserError
 from bugarchive.gcc.crashes import compiler_in, crash_in_summary, crashes_in_paste
 from bugarchive.gcc.revisions import Revision
@@ -52,7 +52,7 @@ def similar_to_draft(
     """The bugs that a draft resembles, on the default tracker unless one is named."""
     if not text.strip():
         raise UserError("the draft is empty: give its summary, and below that its description")
-    return nearest_bugs(inquiry_of_draft(read_draft(text), chosen_tracker(tracker)), limit)
+    return nearest_bugs(inquiry_of_draft(read_draft(text), known_tracker(tracker)), limit)
 
 
 def read_draft(text: str) -> Traits:
