@@ -126,7 +126,9 @@ def get_triage_list(
     return schemas.triage_page_out(name, known_tracker(tracker), limit, offset)
 
 
-@router.get("/people/{address}", response={200: schemas.PersonOut, **ERRORS}, summary="A person")
+@router.get(
+    "/people/{path:address}", response={200: schemas.PersonOut, **ERRORS}, summary="A person"
+)
 @naming_ignored
 def get_person(request: HttpRequest, address: str, tracker: str | None = None) -> schemas.PersonOut:
     """Regressions blamed on their commits, backports owed and assigned bugs, on any tracker."""
