@@ -14,6 +14,7 @@ from bugarchive.errors import UserError
 from bugarchive.gcc.bugzilla_values import VALUES_BY_FIELD, series_until
 from bugarchive.gcc.markers import TRUNK, branch_of_version
 from bugarchive.gcc.versions import Version
+from bugarchive.reports.past_filter import tidy_query
 from bugarchive.reports.people import BUGZILLA_ROLES, SEARCHED_ROLES, people_like
 from bugarchive.search.completion import known_values
 from bugarchive.search.finding import Search, find
@@ -43,7 +44,7 @@ MOST_OPEN_VALUES = 50
 
 def check_query(query: str) -> None:
     """Raises UserError for a value that neither the archive nor GCC has, with the nearest ones."""
-    for field, value in _values(query):
+    for field, value in _values(query := tidy_query(query)):
         check_value(field, value)
     for term in _unseen_words(query):
         if not term.field and (name := field_meant_by(term.text)):

@@ -8,7 +8,7 @@ from bugarchive.archive.ingest.rebuild import mark_everything
 from bugarchive.archive.queries.answers import Assessor
 from bugarchive.cli.following_git import pull_commits
 from bugarchive.gcc.versions import read_version
-from tests.support.bugzilla import Thread
+from tests.support.bugzilla import Person, Thread
 from tests.support.gcc_repository import GccRepository
 from tests.support.snapshot import snapshot
 
@@ -108,3 +108,21 @@ def test_an_old_clone_does_not_undo_the_releases_since(tmp_path, archive, sync):
     archive.add(bug)
     sync(gcc)
     assert standings("13.2", "13.3") == ["lacks-fix", "has-fix"]
+
+
+def test_a_commit_is_no_mail_of_its_week(gcc, archive, sync, client):
+    bug = Thread(109007, "[13/14 Regression] ICE in frob")
+    bug.file("2023-04-20", "It crashes.")
+    bug.update("2023-07-01", "Any news?")
+    archive.add(bug)
+    gcc.commit("2023-06-07", "Mend it [PR109007]\n\n\tPR c++/109007")
+    sync(gcc)
+    digest = client.get("/api/digests/2023-W23").json()
+    assert (digest["coverage"], len(digest["partly_fixed"])) == ("none", 1)
+
+
+def test_an_author_with_a_slash_in_the_address_has_a_page(gcc, sync, client):
+    gcc.commit("2023-06-07", "Mend it", author=Person("Zo", "z/o@example.org"))
+    sync(gcc)
+    for prefix in ("", "/api"):
+        assert client.get(f"{prefix}/people/z/o@example.org").status_code == 200

@@ -11,6 +11,7 @@ from django.utils import timezone
 from bugarchive.archive.models import Bug, DirtyBug, Event
 from bugarchive.archive.queries.freshness import CLOCK_SKEW
 from bugarchive.archive.storage.threads import load_threads
+from bugarchive.fold.news import News
 from bugarchive.reports.past import MailDates, mail_dates, of_tracker
 from bugarchive.reports.weeks import CalendarPeriod, moment_of, second_of
 
@@ -75,6 +76,8 @@ def _hours_with_mail(period: CalendarPeriod, tracker: str) -> list[datetime]:
     """The last mail of each hour, in the period and around it, where a pause may begin or end."""
     since, until = second_of(period.start - AROUND_A_PAUSE), second_of(period.end + AROUND_A_PAUSE)
     events = Event.objects.filter(of_tracker(tracker), date__gte=since, date__lt=until)
+    # A commit may be known from the repository alone, while its week's mail is missing.
+    events = events.exclude(news=News.COMMITTED.value)
     by_hour = {second // 3600: second for second in sorted(events.values_list("date", flat=True))}
     return list(map(moment_of, by_hour.values()))
 
