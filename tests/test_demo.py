@@ -1,6 +1,8 @@
 import mailbox
 import re
 
+from bs4 import BeautifulSoup
+
 from bugarchive.archive.ingest.git_sync import sync_repository
 from bugarchive.archive.models import Commit, Mention
 from bugarchive.archive.queries.repository_commits import find_commits
@@ -55,3 +57,9 @@ def test_the_repository_has_the_commits_of_the_mail_before_it_names_them(archive
         assert commit.hash.startswith(mention.hash or "") and mention.name in (None, commit.name)
         assert commit.date <= mention.date, commit.name
         assert commit.subject != "Daily bump." or mention.role == "mentioned", commit.name
+
+
+def test_a_release_before_the_culprits_backport_is_told_of_that_backport(archive, client):
+    archive.add(*threads())
+    shown = client.get("/bugs/900044?gcc=15.2").text
+    assert "The culprit came to this branch as r15-10840" in BeautifulSoup(shown, "lxml").text

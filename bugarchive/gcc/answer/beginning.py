@@ -72,11 +72,16 @@ class Beginning:
             return Conclusion(None, premises) if point.series >= self._culprit_misses else None
         oldest = min((p.series for p in self._culprit_points()), default=None)
         is_on_trunk = any(not p.low for p in self._culprit_points())
-        return (
-            Conclusion(False, premises)
-            if oldest and (is_on_trunk or point.series <= oldest)
-            else None
+        if not oldest or not (is_on_trunk or point.series <= oldest):
+            return None
+        later = (
+            Premise(Ground.CULPRIT_BACKPORT, each)
+            for culprit in self._culprits
+            for each in culprit.landings
+            if each.point and each.point.low and each.point.series == point.series
+            if not each.is_revert and each is not culprit.landings[0]
         )
+        return Conclusion(False, (*premises, *later))
 
     def _by_earlier_release(self, point: Point) -> Conclusion | None:
         """A version that worked before the bug was seen clears all that came before it."""

@@ -45,7 +45,7 @@ UNDER_WAY = "An ingest has not finished. If none is running, run it again."
 
 
 @dataclass(frozen=True, slots=True)
-class Failure:
+class Undelivered:
     """A mail that could not be sent, and that the next run tries again."""
 
     address: str
@@ -67,7 +67,7 @@ class Mailing:
     held: int = 0
     skipped: int = 0
     waiting: dict[str, str] = field(default_factory=dict)
-    failures: list[Failure] = field(default_factory=list)
+    failures: list[Undelivered] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)
@@ -215,7 +215,7 @@ def _run_errands(errands: list[_Errand], server: MailServer, mailing: Mailing) -
             unreachable = [*unreachable, error] if isinstance(error, Unreachable) else []
             row.update(claimed=None, error=str(error))
             address = delivery.subscription.address
-            mailing.failures.append(Failure(address, delivery.edition, str(error)))
+            mailing.failures.append(Undelivered(address, delivery.edition, str(error)))
         else:
             unreachable = []
             row.update(sent=timezone.now(), error="")

@@ -23,7 +23,7 @@ class Tick:
 
 
 @dataclass(frozen=True, slots=True)
-class Series:
+class ChartLine:
     """The line of one priority, or of NOT_YET_SEEN, as the points of an SVG polyline."""
 
     priority: str
@@ -35,7 +35,7 @@ class Series:
 class Chart:
     """The release chart's lines and axes, ready to draw."""
 
-    series: Sequence[Series]
+    series: Sequence[ChartLine]
     counts: Sequence[Tick]
     dates: Sequence[Tick]
     start: datetime
@@ -61,7 +61,9 @@ def chart_of(samples: Sequence[Sample]) -> Chart | None:
 
     return Chart(
         series=[
-            Series(group, " ".join(f"{x(at)},{y(of[group])}" for at, of in heights.items()), last)
+            ChartLine(
+                group, " ".join(f"{x(at)},{y(of[group])}" for at, of in heights.items()), last
+            )
             for group, last in heights[end].items()
             if any(each[group] for each in heights.values())
         ],
