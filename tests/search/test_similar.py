@@ -8,6 +8,7 @@ from django.core.management import call_command
 
 from bugarchive.search.index.folders import index_root
 from bugarchive.search.similar import MAX_DRAFT_BYTES, similar_bugs, similar_to_draft
+from bugarchive.search.similar.traits import Traits
 from tests.matching.bugs import FRAMES, crashing, ice
 from tests.support.bugzilla import Thread
 
@@ -85,3 +86,8 @@ def test_triage_lists_a_twin_until_somebody_links_it(bugs, archive, client):
     assert (found["id"], found["similar"], found["same_crash"]) == (1, [2], [])
     archive.add(Thread(2, REPORTS[2][0]).update("2026-01-02 00:00", "See https://gcc.gnu.org/PR1"))
     assert client.get("/api/triage/duplicates").json()["results"] == []
+
+
+def test_the_linkers_command_of_a_verbose_run_makes_no_likeness():
+    linking = " /usr/libexec/gcc/collect2 --eh-frame-hdr\n/usr/lib/crt1.o -lgcc\n/usr/lib/crtn.o\n"
+    assert Traits("", f"Rounding:\n{linking}Truncated").terms == {"rounding", "truncated"}

@@ -21,6 +21,7 @@ SHORTEST_CODE_LINE = 16
 INSTALLATION = re.compile(
     r"""
       ^(?:configured[ ]with:.*(?:\n(?:--|\S*[ ]--).*)*     # Bugzilla wraps this one
+        | [ ]*\S*/collect2 \s (?:.|\n(?!\n)){0,4000}? crtn\.o  # and the linker's command
         | collect_\w+=.* | using[ ]built-in[ ]specs.* | reading[ ]specs[ ]from.*
         | thread[ ]model:.* | supported[ ]lto.* | offload_target_.* | ggc[ ]heuristics:.*
         | ignoring[ ](?:nonexistent|duplicate)[ ]directory.* | please[ ](?:submit|include)[ ].* )
