@@ -11,7 +11,8 @@ EACH_YEAR_BEFORE = -0.5
 STEEP_YEARS = 6
 EACH_FURTHER_YEAR = -0.15
 ASSUMES_MAINTAINED = (
-    "No version of GCC was given or found in the log, so a maintained release is assumed. "
+    "No version of GCC was given, and the log names none or several, "
+    "so a maintained release is assumed. "
     "Give yours: it tells like bugs apart, and whether you have the fix."
 )
 

@@ -82,8 +82,9 @@ WHAT_TO_PASTE = (
     "any backtrace below it. GCC writes these to standard error, so capture them with 2>&1."
 )
 ASSUMES_OLD = (
-    "No version of GCC was given or found in the log. The crash names a .c file, so a release "
-    "before GCC 12 is assumed. Give yours: it tells like bugs apart, and whether you have the fix."
+    "No version of GCC was given, and the log names none or several. The crash names a .c file, "
+    "so a release before GCC 12 is assumed. Give yours: it tells like bugs apart, and whether you "
+    "have the fix."
 )
 IS_CUT = (
     "The text lacks GCC's own “internal compiler error” line with its file and line, so no bug "

@@ -134,6 +134,8 @@ class CompilerReader:
         return Compiler(version, self._target.text or self._driver or self._build.text, banner)
 
     def _version(self) -> tuple[str | None, str | None]:
+        if self._stated.is_contradicted:  # Any of several compilers may be the one that failed.
+            return None, None
         if stated := self._stated.found:
             return stated["version"], stated.get("banner") or stated["whole"]
         series = self._series.found.get("version")
@@ -142,19 +144,30 @@ class CompilerReader:
 
 
 class _FirstSign:
-    """The first find of the most trusted of some signs, in a text that comes in pieces."""
+    """The first find of the most trusted of some signs, in a text that comes in pieces.
+
+    It `is_contradicted` once the same sign has given another version.
+    """
 
     def __init__(self, signs: tuple[re.Pattern[str], ...]) -> None:
         self._better = signs
+        self._sign: re.Pattern[str] | None = None
         self.found: dict[str, str] = {}
         self.text: str | None = None
+        self.is_contradicted = False
 
     def feed(self, text: str) -> None:
         for rank, sign in enumerate(self._better):
             if found := sign.search(text):
                 self.found = {"whole": found[0], **found.groupdict()}
                 self.text, self._better = found[found.lastindex or 0], self._better[:rank]
-                return
+                self._sign, self.is_contradicted = sign, False
+                break
+        if self._sign and not self.is_contradicted and (first := self.found.get("version")):
+            versions = (each["version"] for each in self._sign.finditer(text))
+            self.is_contradicted = any(
+                each.split(".")[:2] != first.split(".")[:2] for each in versions
+            )
 
 
 def compiler_in(text: str) -> Compiler:

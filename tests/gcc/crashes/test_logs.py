@@ -3,6 +3,7 @@
 import pytest
 
 from bugarchive.gcc.crashes import compiler_in, crashes_in_paste, find_crashes
+from bugarchive.gcc.crashes.compiler import CompilerReader
 from bugarchive.gcc.crashes.finder import CrashReader
 from bugarchive.gcc.crashes.translations import translations
 from tests.gcc.crashes.samples import FORMS, load
@@ -187,3 +188,20 @@ def test_a_log_read_line_by_line_has_the_same_crashes(name):
     for line in log.splitlines(keepends=True):
         reader.feed(line)
     assert reader.crashes() == find_crashes(log)
+
+
+@pytest.mark.parametrize(
+    ("second", "version"),
+    [
+        ("gcc version 14.2.0 (GCC)", None),
+        ("gcc version 12.3.0 (GCC)", None),
+        ("gcc version 12.2.0 (GCC)", "12.2.0"),
+        ("from /usr/include/c++/11.4.0/vector", "12.2.0"),
+    ],
+)
+def test_banners_of_two_releases_give_no_version(second, version):
+    pieces = ["gcc version 12.2.0 (GCC)\n", f"{second}\n"]
+    reader = CompilerReader()
+    for piece in pieces:
+        reader.feed(piece)
+    assert reader.compiler().version == compiler_in("".join(pieces)).version == version
