@@ -11,6 +11,8 @@ from urllib.parse import quote, urlencode
 from benchmarks.workload import Workload
 
 CLIENTS = 32
+# Older series have names such as 4.9.
+OLDEST_COMPARED = 5
 WARM_UP_REQUESTS = 6
 # The pages that readers mostly ask for, with their shares of the mixed load.
 MIX = {"Bug page": 8, "Search page": 5, "List page": 2, "Revision page": 2, "Match": 2, "Home": 1}
@@ -72,7 +74,7 @@ def version_and_failure_makers(
         return Request(f"/search?q={quote(f'affects:{version()} {more}')}")
 
     def comparison() -> Request:
-        newer = series()
+        newer = max(series(), OLDEST_COMPARED + 1)
         return Request(f"/compare?from={newer - 1}.{rng.randint(1, 3)}&to={newer}.2")
 
     makers = {
