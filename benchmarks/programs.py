@@ -60,6 +60,7 @@ def earlier_commit(commit: str, folder: Path) -> Program:
 
 def _program(name: str, code: Path, data: Path, settings: dict[str, str]) -> Program:
     compileall.compile_dir(code / "bugarchive", quiet=1)  # As an installed package is.
-    # The path makes the processes that it starts use the same code.
-    env = {**os.environ, "BUGARCHIVE_DATA": str(data), "PYTHONPATH": str(code), **settings}
+    # The processes that it starts must use the same code, and not the current folder's.
+    paths = {"PYTHONPATH": str(code), "PYTHONSAFEPATH": "1"}
+    env = {**os.environ, "BUGARCHIVE_DATA": str(data), **paths, **settings}
     return Program(name, code, env)
