@@ -45,6 +45,7 @@ _database: dict[str, Any] = {
     "OPTIONS": {
         "transaction_mode": "IMMEDIATE",
         "timeout": 120,
+        "cached_statements": 1000,  # Each length of an IN list is a statement of its own.
         "init_command": (
             "PRAGMA journal_mode=WAL; PRAGMA cache_size=-32000; PRAGMA journal_size_limit=160000000"
         ),
@@ -58,6 +59,12 @@ if _database_url := env.str("DATABASE_URL", ""):
     _database["OPTIONS"] = {"connect_timeout": 10, **_database.get("OPTIONS", {})}
 DATABASES = {"default": {**_database, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+_in_memory = "django.core.cache.backends.locmem.LocMemCache"
+CACHES = {
+    "default": {"BACKEND": _in_memory},
+    "pages": {"BACKEND": _in_memory, "LOCATION": "pages", "TIMEOUT": 60},
+}
 
 DEBUG = False
 SECRET_KEY = lazy(secret_key, str)(DATA_DIR)

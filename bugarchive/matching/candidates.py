@@ -68,10 +68,9 @@ FIELDS = [
     *(CRASH_FIELDS[name] for name in ("bug", *Candidate._fields[1:FIRST_BUG_FIELD])),
     *(BUG_FIELDS[name.removeprefix("bug_")] for name in Candidate._fields[FIRST_BUG_FIELD:]),
 ]
-COLUMNS = ", ".join(f'{field.model._meta.db_table}."{field.column}"' for field in FIELDS)
-CONVERSIONS = [
-    (at, convert) for at, f in enumerate(FIELDS) if (convert := fixed_sql.conversion_of(f))
-]
+SELECTED = list(map(fixed_sql.column_of, FIELDS))
+COLUMNS = ", ".join(column for column, _ in SELECTED)
+CONVERSIONS = [(at, convert) for at, (_, convert) in enumerate(SELECTED) if convert]
 CANDIDATES = f"""SELECT {COLUMNS} FROM archive_crash JOIN archive_bug ON archive_bug."key" = bug_id
     WHERE archive_crash.id IN ({{}}) ORDER BY archive_crash.id"""
 
@@ -96,7 +95,8 @@ def find_candidates(question: CrashQuery, at_site: int) -> list[Candidate]:
 
 def _candidate(row: list[Any]) -> Candidate:
     for at, convert in CONVERSIONS:
-        row[at] = row[at] and convert(row[at])
+        if row[at] is not None:
+            row[at] = convert(row[at])
     return Candidate(*row)
 
 

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from bugarchive.archive.keys import number_of
-from bugarchive.archive.models import Bug
 from bugarchive.archive.queries.lookup import bugs_by_key
 from bugarchive.archive.storage import fixed_sql
 from bugarchive.fold.links import LinkKind
@@ -78,11 +77,8 @@ def _pairs(keys: set[int], *, are_duplicates: bool) -> list[tuple[int, int]]:
 
 def _no_longer_as_heard(keys: list[int]) -> set[int]:
     """The original's notice is never withdrawn, so the duplicate's own mail overrules it."""
-    bugs = Bug.objects.filter(key__in=keys)
     return {
         key
-        for key, is_open, resolution, named in bugs.values_list(
-            "key", "is_open", "resolution", "duplicate_of"
-        )
-        if is_open or named or rules_out_duplicate(resolution)
+        for key, bug in bugs_by_key(keys).items()
+        if bug.is_open or bug.duplicate_of or rules_out_duplicate(bug.resolution)
     }

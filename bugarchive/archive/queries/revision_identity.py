@@ -7,9 +7,7 @@ from datetime import UTC, datetime
 from operator import itemgetter
 from typing import Any
 
-from django.db.models import F
-
-from bugarchive.archive.models import Kinship, Mention
+from bugarchive.archive.models import Mention
 from bugarchive.archive.queries.repository_commits import (
     SPELLED_LIKE,
     CommitFinder,
@@ -36,6 +34,11 @@ COMMIT_COLUMNS = "name, hash, svn, branch, date, author_name, author_address, su
 KNOWN_COMMITS = f"""
     SELECT bug_id, {COMMIT_COLUMNS} FROM archive_commit WHERE {SPELLED_LIKE}
     UNION ALL SELECT 0, {COMMIT_COLUMNS} FROM archive_repositorycommit WHERE {SPELLED_LIKE}"""
+REVERTED_ON_OWN_BRANCH = """
+    SELECT source_id FROM archive_kinship
+    JOIN archive_repositorycommit AS revert ON revert."key" = commit_id
+    JOIN archive_repositorycommit AS source ON source."key" = source_id
+    WHERE is_revert AND revert.branch = source.branch AND source_id IN ?"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +63,7 @@ class RevisionIdentities:
     def __init__(self, revisions: Iterable[Revision], before: datetime | None = None) -> None:
         self._trust: dict[Revision, tuple[bool, int]] = {}
         self._by_part: dict[str | int, set[Revision]] = defaultdict(set)
+        self._fullest: dict[Revision, Revision] = {}
         self._before = before
         self._repository = CommitFinder[int]()
         asked: set[str | int] = set()
@@ -83,6 +87,11 @@ class RevisionIdentities:
 
     def fullest(self, revision: Revision) -> Revision:
         """The same value for every spelling of one commit. The repository's word is final."""
+        if (known := self._fullest.get(revision)) is None:
+            known = self._fullest[revision] = self._work_out_fullest(revision)
+        return known
+
+    def _work_out_fullest(self, revision: Revision) -> Revision:
         if exact := self._repository.filed and self._repository.commit_of(revision):
             return exact
         in_mail = self._fullest_in_mail(revision)
@@ -144,17 +153,18 @@ class RevisionIdentities:
     def reverted_in_repository(self, revisions: Iterable[Revision]) -> set[str]:
         """The labels of those that were reverted on their own branch."""
         commits = {key: each for each in revisions if (key := self.key_of(each))}
-        reverts = Kinship.objects.filter(is_revert=True, commit__branch=F("source__branch"))
         return {
             self.fullest(commits[key]).label
             for some in in_chunks(list(commits))
-            for key in reverts.filter(source__in=some).values_list("source", flat=True)
+            for (key,) in fixed_sql.rows(REVERTED_ON_OWN_BRANCH, list(some))
         }
 
     def _shown_with(self, revision: Revision) -> list[Revision]:
         """People mistype names and hashes, so a commit comment comes first, then the majority."""
         near = {other for part in _parts(revision) for other in self._by_part.get(part, ())}
         alike = [other for other in near if revision.is_same(other) or _same_hash(revision, other)]
+        if len(alike) < 2:
+            return alike
         return sorted(alike, key=lambda other: (self._trust[other], repr(other)), reverse=True)
 
     def _completed(self, revision: Revision, other: Revision) -> Revision:

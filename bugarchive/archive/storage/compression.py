@@ -118,4 +118,13 @@ def compress(content: bytes) -> bytes:
 def decompress(packed: bytes | memoryview) -> bytes:
     if bytes(packed[:1]) == FORMAT_1:
         return zlib.decompressobj(zdict=DICTIONARY).decompress(packed[1:])
-    return zstd.decompress(packed[1:], _DICTIONARY)
+    return open_frame(packed[1:], zstd.ZstdDecompressor(_DICTIONARY))
+
+
+def open_frame(frame: bytes | memoryview, opener: "zstd.ZstdDecompressor | None" = None) -> bytes:
+    """One whole frame. `zstd.decompress` takes twice as long, as it looks for further ones."""
+    opener = opener or zstd.ZstdDecompressor()
+    content = opener.decompress(frame)
+    if not opener.eof or opener.unused_data:
+        raise zstd.ZstdError("the data does not end with its frame")
+    return content

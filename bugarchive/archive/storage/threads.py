@@ -12,7 +12,7 @@ from typing import Any
 from msgspec import Raw, Struct, msgpack
 
 from bugarchive.archive.storage import fixed_sql
-from bugarchive.archive.storage.compression import FRAME_OPTIONS, zstd
+from bugarchive.archive.storage.compression import FRAME_OPTIONS, open_frame, zstd
 from bugarchive.bugmail.notification import Attachment, Change, DependencyNotice, Person
 from bugarchive.errors import UserError
 from bugarchive.fold.thread import BugThread, MarkerState, ThreadComment, ThreadEntry
@@ -62,7 +62,7 @@ def pack_thread(thread: BugThread) -> bytes:
 def unpack_thread(packed: bytes | memoryview) -> BugThread:
     if bytes(packed[:1]) != FORMAT:
         return _from_json(bytes(packed))
-    return _decode_thread(zstd.decompress(packed[1:]))
+    return _decode_thread(open_frame(packed[1:]))
 
 
 def unpack_comments(packed: bytes | memoryview) -> Iterator[ThreadComment]:
@@ -70,7 +70,7 @@ def unpack_comments(packed: bytes | memoryview) -> Iterator[ThreadComment]:
     if bytes(packed[:1]) != FORMAT:
         yield from _from_json(bytes(packed)).comments
         return
-    for entry in _decode_unopened(zstd.decompress(packed[1:])).entries:
+    for entry in _decode_unopened(open_frame(packed[1:])).entries:
         yield from _decode_comments(entry).comments
 
 
