@@ -17,7 +17,9 @@ from bugarchive.bugmail.notification import BrokenMail
 MAX_HEADER_BYTES = 256 * 1024
 MAX_HEADER_VALUE = 4000
 
-HEADER_LINES = re.compile(rb"(?:(?:[!-9;-~]++:(?!//)|[ \t]++\S).*+(?:\n|\Z))*+")
+_HEADER_START = rb"[!-9;-~]++:(?!//)|[ \t]++\S"
+HEADER_LINE = re.compile(_HEADER_START)
+END_OF_HEADERS = re.compile(rb"\n(?!%b)" % _HEADER_START)
 # An extract may begin `Re: ...`, so one line with a colon does not make a mail.
 USUAL_HEADER = re.compile(
     rb"^(?:from|to|subject|date|message-id|received|content-type|x-bugzilla-\w+):", re.I | re.M
@@ -76,8 +78,8 @@ def split_head(raw: bytes) -> tuple[bytes, bytes]:
     if raw.startswith(b"Subject:\n"):
         head, gap, body = raw.partition(b"\n\n")
         raw = VALUE_BELOW.sub(rb"\1 ", head) + gap + body
-    lines = HEADER_LINES.match(raw, 0, 2 * MAX_HEADER_BYTES)
-    head = lines[0] if lines else b""
+    end = END_OF_HEADERS.search(raw, 0, 2 * MAX_HEADER_BYTES)
+    head = raw[: end.end() if end else 2 * MAX_HEADER_BYTES] if HEADER_LINE.match(raw) else b""
     if b"\nSubject:" not in head and not USUAL_HEADER.search(head):
         return b"", raw
     if len(head) > MAX_HEADER_BYTES:

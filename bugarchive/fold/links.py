@@ -78,6 +78,5 @@ def _from_text(timeline: Timeline, tracker: str) -> Iterator[LinkClaim]:
     for reference in find_bug_references(timeline.state.get(Field.SUMMARY, "")):
         yield LinkClaim(LinkKind.REFERS_TO, tracker, reference.number)
     for comment in timeline.comments:
-        texts = [text for kind, text in comment.block_texts() if kind in WRITTEN_BY_PEOPLE]
-        for reference in find_bug_references("\n\n".join(texts)):
+        for reference in find_bug_references(comment.text_of(WRITTEN_BY_PEOPLE)):
             yield LinkClaim(LinkKind.REFERS_TO, tracker, reference.number, comment.anchor)

@@ -101,6 +101,7 @@ class _StatementReader:
         # The place in `statements` of each field's value that stands.
         self._standing: dict[tuple[str, str], int] = {}
         self._seen: dict[str, str] = {}
+        self._last_state: State = {}
         self._marked: tuple[str, ...] = ()
         self._closed_at: float | None = None
         self._by_comment: dict[str, range] = {}
@@ -169,6 +170,9 @@ class _StatementReader:
                         self._withdraw(index)
 
     def _read_fields(self, state: State, step: Step | None) -> None:
+        if state == self._last_state:  # Most mail is a comment.
+            return
+        self._last_state = state
         if self._is_new(state, Field.VERSION):
             self._set(Field.VERSION, Said.FAILS, Medium.VERSION_FIELD, [state[Field.VERSION]])
         for field, said in ((Field.KNOWN_TO_WORK, Said.WORKS), (Field.KNOWN_TO_FAIL, Said.FAILS)):

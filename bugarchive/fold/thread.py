@@ -1,15 +1,18 @@
 """A bug's history as it is told on its page."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Container, Iterator
 from datetime import datetime
+
+from msgspec import Struct
 
 from bugarchive.bugmail.notification import Attachment, Change, DependencyNotice, Person
 from bugarchive.gcc.blocks import Block, Kind
 
+_PROSE = frozenset({Kind.PROSE})
+_OWN = frozenset(Kind) - {Kind.QUOTE}
 
-@dataclass(frozen=True, slots=True)
-class ThreadComment:
+
+class ThreadComment(Struct, frozen=True):
     """One comment of a bug.
 
     `anchor` is "c7" for comment 7, and "u2" for the second comment that has no number.
@@ -30,17 +33,23 @@ class ThreadComment:
 
     def prose(self) -> str:
         """Its author's own sentences, without what is quoted or pasted."""
-        return "\n\n".join([text for kind, text in self.block_texts() if kind == Kind.PROSE])
+        return self.text_of(_PROSE)
+
+    def text_of(self, kinds: Container[Kind]) -> str:
+        """Its blocks of these kinds, with a blank line between them."""
+        lines = self.text.split("\n")
+        wanted = [lines[start:end] for kind, start, end in self.blocks if kind in kinds]
+        return "\n\n".join(map("\n".join, wanted))
 
     def own_text(self) -> str:
         """The text without what it quotes."""
-        if Kind.QUOTE not in [block.kind for block in self.blocks]:
-            return self.text
-        return "\n\n".join(text for kind, text in self.block_texts() if kind != Kind.QUOTE)
+        for block in self.blocks:
+            if block.kind not in _OWN:
+                return self.text_of(_OWN)
+        return self.text
 
 
-@dataclass(frozen=True, slots=True)
-class ThreadEntry:
+class ThreadEntry(Struct, frozen=True):
     """One event. `messages` holds the content hash of each copy of its mail, the best first."""
 
     date: datetime | None
@@ -52,16 +61,14 @@ class ThreadEntry:
     messages: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class MarkerState:
+class MarkerState(Struct, frozen=True):
     """The regression marker from `since` on. `branches` is None while there is no marker."""
 
     since: datetime | None
     branches: tuple[str, ...] | None
 
 
-@dataclass(frozen=True, slots=True)
-class BugThread:
+class BugThread(Struct, frozen=True):
     """A bug's comments and changes in order, and the markers it has had."""
 
     entries: tuple[ThreadEntry, ...]

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from bugarchive.gcc.cue_words import NOT
 from bugarchive.gcc.markers import TRUNK, branch_of_version
@@ -205,7 +206,11 @@ NO_RETRACTION = Retraction()
 
 def read_retraction(prose: str) -> Retraction:
     """Reads a comment's own prose, without what it quotes or pastes."""
-    prose = prose[:MOST_CHARACTERS].lower().replace("’", "'")
+    return _retraction_in(prose[:MOST_CHARACTERS].lower().replace("’", "'"))
+
+
+@lru_cache(maxsize=2048)  # A comment is read for its revisions, and again for its versions.
+def _retraction_in(prose: str) -> Retraction:
     hinted = [" ".join(each.split()) for each in SENTENCE_END.split(prose) if HINT.search(each)]
     stated = [sentence for sentence in hinted if not UNSURE.search(sentence)]
     if not hinted:

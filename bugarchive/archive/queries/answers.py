@@ -78,8 +78,7 @@ class Assessor:
             found[key] = Exposure(each.testimony, self.calendar)
         if self._before is None:
             return found
-        end = int(self._before.timestamp())
-        return {key: Exposure(e.testimony.before(end), self.calendar) for key, e in found.items()}
+        return {key: each.before(int(self._before.timestamp())) for key, each in found.items()}
 
     def condition_of(self, exposure: Exposure) -> Condition:
         """The bare ruling behind the answer, for filters and marks."""

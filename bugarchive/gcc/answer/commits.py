@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from bugarchive.gcc.answer.record import BugRecord, Conclusion, Ground, Premise, Sighting, conclude
 from bugarchive.gcc.answer.testimony import EVERY_BRANCH, Landing, Medium, Patch, Said, Statement
@@ -17,14 +18,14 @@ CLOSING_SLACK = 30 * DAY
 COMES_BACK = re.compile(r"\b(?:(?:is|came|come) back|again|reappeared|regressed)\b", re.IGNORECASE)
 
 
-class Held(NamedTuple):
+class Held(Struct, frozen=True):
     """A patch, by its place among the bug's fixes, and the commit by which some sources have it."""
 
     patch: int
     landing: Landing
 
 
-class Confirmation(NamedTuple):
+class Confirmation(Struct, frozen=True):
     """A word that the commits so far did the job. With no `series` it speaks of every branch."""
 
     statement: Statement
@@ -39,6 +40,7 @@ class FixCommits:
     def __init__(self, record: BugRecord) -> None:
         self._record = record
         self.patches: list[Patch] = [p for p in record.testimony.fixes if not p.is_follow_up]
+        self._reverted = [p for p in self.patches if any(each.is_revert for each in p.landings)]
         self._confirmations = self._find_confirmations() if self.patches else []
         self._on_trunk = self.held_at(TIP_OF_TRUNK)[0]
         self._failing = self._with_patches(record.failing)
@@ -48,6 +50,8 @@ class FixCommits:
 
     def held_at(self, point: Point) -> tuple[tuple[Held, ...], tuple[Held, ...]]:
         """The patches that the sources at a point surely have, and those that they may have."""
+        if not self.patches:
+            return (), ()
         sure: list[Held] = []
         doubtful: list[Held] = []
         for index, patch in enumerate(self.patches):
@@ -69,7 +73,9 @@ class FixCommits:
 
     def revert_in(self, point: Point) -> Landing | None:
         """The last revert by which the sources at a point lost a patch."""
-        found = (patch.landing_in(point) for patch in self.patches)
+        if not self._reverted:
+            return None
+        found = (patch.landing_in(point) for patch in self._reverted)
         reverts = [landing for holds, landing in found if holds is False and landing]
         return max(reverts, key=lambda landing: landing.order, default=None)
 
@@ -84,6 +90,8 @@ class FixCommits:
 
     def after_reverts(self, done: Conclusion, held: tuple[Held, ...], point: Point) -> Conclusion:
         """What remains of a fix that did the job, where a part of it has since been reverted."""
+        if not self._reverted:
+            return done
         confirmed = done.premises[-1].source
         for index, patch in enumerate(self.patches):
             holds = patch.landing_in(point)[0]
@@ -204,7 +212,7 @@ class FixCommits:
     def _landed_by(self, order: float, series: int) -> Iterator[Held]:
         """The patches that stood on a series' line at some place in the thread."""
         for index, patch in enumerate(self.patches):
-            so_far = patch._replace(landings=tuple(e for e in patch.landings if e.order < order))
+            so_far = Patch(tuple([each for each in patch.landings if each.order < order]))
             holds, landing = so_far.landing_in(tip_of(series))
             if holds and landing:
                 yield Held(index, landing)
@@ -241,7 +249,9 @@ class FixCommits:
 
 
 def _in_order(held: list[Held]) -> tuple[Held, ...]:
-    return tuple(sorted(held, key=lambda each: (each.landing.order, each.patch)))
+    if len(held) > 1:
+        held.sort(key=lambda each: (each.landing.order, each.patch))
+    return tuple(held)
 
 
 def _covers(confirmation: Confirmation, last: Held, series: int) -> bool:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from enum import Enum, auto
 from functools import cached_property
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from bugarchive.gcc.answer.beginning import Beginning
 from bugarchive.gcc.answer.commits import FixCommits, Held
@@ -27,7 +28,7 @@ class Condition(Enum):
     UNKNOWN = auto()
 
 
-class Ruling(NamedTuple):
+class Ruling(Struct, frozen=True):
     """The condition of the sources at one point, with the reasons."""
 
     condition: Condition
@@ -41,6 +42,10 @@ class Exposure:
         self.testimony = testimony
         self.calendar = calendar
         self._by_step: dict[tuple[int, int], Ruling] = {}
+
+    def before(self, end: int) -> "Exposure":
+        """The exposure by what dated mail had told by that second."""
+        return Exposure(self.testimony.before(end), self.calendar)
 
     # Each part is worked out when it is first asked for: a report often needs none.
     @cached_property
@@ -75,7 +80,7 @@ class Exposure:
         ends = (Said.FIXED, Said.WORKS, Said.UNMARKED, Said.CLOSED)
         return bool(self.testimony.fixes) or any(s.said in ends for s in self.testimony.statements)
 
-    @property
+    @cached_property
     def is_answerable(self) -> bool:
         """False for what is no bug of GCC's, and for a duplicate whose original is not known."""
         is_told = self.testimony.is_gcc and not self.testimony.missing_original
@@ -96,8 +101,9 @@ class Exposure:
     def _rule(self, point: Point) -> Ruling:
         if not self.is_answerable:
             return Ruling(Condition.UNKNOWN, (Premise(Ground.STATUS, self.record.closure),))
-        if run := next((run for run in self._runs if _is_run_of(run.point, point)), None):
-            return self._by_its_own_run(run, point)
+        for run in self._runs:
+            if _is_run_of(run.point, point):
+                return self._by_its_own_run(run, point)
         if self.record.resolution == "WORKSFORME":
             return Ruling(Condition.UNKNOWN, (Premise(Ground.STATUS, self.record.closure),))
         ended = self.ending.at(point)

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from enum import Enum, auto
 from functools import lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from bugarchive.gcc.answer.testimony import Landing, Medium, Said, Statement, Testimony
 from bugarchive.gcc.markers import TRUNK
@@ -44,14 +45,14 @@ class Ground(Enum):
     SILENCE = auto()
 
 
-class Premise(NamedTuple):
+class Premise(Struct, frozen=True):
     """A statement or a commit that speaks for a conclusion, and how."""
 
     ground: Ground
     source: Statement | Landing | None = None
 
 
-class Conclusion(NamedTuple):
+class Conclusion(Struct, frozen=True):
     """Yes, no or unknown, with the reasons."""
 
     holds: bool | None
@@ -62,7 +63,7 @@ def conclude(holds: bool | None, ground: Ground, source: Statement | Landing | N
     return Conclusion(holds, (Premise(ground, source),))
 
 
-class Sighting(NamedTuple):
+class Sighting(Struct, frozen=True):
     """A statement about one point. `is_whole_series` where it names a series and no release."""
 
     point: Point
@@ -102,16 +103,14 @@ class BugRecord:
 
     def series_then(self, statement: Statement) -> Point | None:
         """The trunk or the series that a statement names, as it was when that was said."""
-        time = statement.time
-        then = Window(time, time) if time else Window(0, NEVER)
-        if statement.version == TRUNK:
-            return trunk_during(then, self.calendar) if time else None
-        version = read_version(statement.version)
-        return series_during(ORDINALS[version.branch], then, self.calendar) if version else None
+        return _series_then(statement.version, statement.time, self.calendar)
 
     def run_since(self, point: Point) -> Sighting | None:
         """A failing run of sources that have all that `point` has."""
-        return next((run for run in reversed(self.failing) if contains(run.point, point)), None)
+        for run in reversed(self.failing):
+            if contains(run.point, point):
+                return run
+        return None
 
     def _has_left(self, mark: Statement) -> bool:
         left = (each for said in LEAVING for each in self.said[said])
@@ -140,6 +139,15 @@ class BugRecord:
         if point.is_release:
             return Sighting(first, statement, version.release is None)
         return Sighting(point, statement, version.release is None)
+
+
+@lru_cache(maxsize=2048)  # One statement is placed several times.
+def _series_then(named: str, time: int | None, calendar: Calendar) -> Point | None:
+    then = Window(time, time) if time else Window(0, NEVER)
+    if named == TRUNK:
+        return trunk_during(then, calendar) if time else None
+    version = read_version(named)
+    return series_during(ORDINALS[version.branch], then, calendar) if version else None
 
 
 @lru_cache(maxsize=2048)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from bugarchive.gcc.answer.testimony import EVERY_BRANCH, Said
@@ -196,15 +197,19 @@ def read_sayings(prose: str) -> list[Saying]:
     if not _may_say_something(prose.lower()):
         return sayings
     for written in SENTENCE_END.split(prose):
-        sentence = written.lower()
         # A shell and a debugger say "done" too, but in lower case.
-        is_output = written.startswith("done")
-        if len(sentence) <= LONGEST_SENTENCE and _may_say_something(sentence) and not is_output:
-            sentence = " ".join(sentence.replace("’", "'").split())
-            quote = " ".join(written.split())
-            quote = quote if len(quote) <= LONGEST_QUOTE else f"{quote[: LONGEST_QUOTE - 1]}…"
-            sayings += (Saying(said, at, quote, tip) for said, at, tip in _claims(sentence))
+        if len(written) <= LONGEST_SENTENCE and not written.startswith("done"):
+            sayings += _sayings_in(written)
     return list(dict.fromkeys(sayings))
+
+
+@lru_cache(maxsize=2048)  # A mass edit says one thing on every bug, and "Fixed." is much alike.
+def _sayings_in(written: str) -> tuple[Saying, ...]:
+    if not _may_say_something(sentence := written.lower()):
+        return ()
+    sentence, quote = " ".join(sentence.replace("’", "'").split()), " ".join(written.split())
+    quote = quote if len(quote) <= LONGEST_QUOTE else f"{quote[: LONGEST_QUOTE - 1]}…"
+    return tuple(Saying(said, at, quote, tip) for said, at, tip in _claims(sentence))
 
 
 def versions_meant(prose: str) -> list[str]:

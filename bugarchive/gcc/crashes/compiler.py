@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import islice
 
 VERSION = r"(?P<version>\d{1,2}\.\d{1,2}(?:\.\d{1,2})?)"
@@ -176,6 +177,7 @@ def compiler_in(text: str) -> Compiler:
     return reader.compiler()
 
 
+@lru_cache(maxsize=2048)
 def architectures_in(targets: str | None) -> frozenset[str]:
     """ "x86_64-*-*, ppc64le" is {"x86", "powerpc"}."""
     return frozenset(found.lastgroup or "" for found in ARCHITECTURE.finditer(targets or ""))

@@ -1,6 +1,7 @@
 """The parts of a crash that stay the same between versions of GCC and between programs."""
 
 import re
+from functools import lru_cache
 
 from bugarchive.gcc.crashes.crash import Crash, CrashKind
 from bugarchive.gcc.crashes.forms import UNDESCRIBED
@@ -77,6 +78,7 @@ def masked(text: str | None) -> str | None:
     return _letters(VARIABLE.sub("", QUOTED.sub("", text))) if text else None
 
 
+@lru_cache(maxsize=1024)
 def file_stem(file: str | None) -> str | None:
     """ "cp/pt.cc" is "pt": .c became .cc in GCC 12, and summaries leave the folder out."""
     return file.rpartition("/")[2].partition(".")[0][:LONGEST_KEY] if file else None

@@ -1,5 +1,6 @@
 """Releases, snapshots and commits as points in GCC's history, and whether one contains another."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from bugarchive.gcc.markers import TRUNK
@@ -73,6 +74,7 @@ def _unless_older(later: Point, earlier: Point) -> bool | None:
     return False if later.latest < earlier.earliest else None
 
 
+@lru_cache(maxsize=2048)
 def whole_step(series: int, step: int, calendar: Calendar) -> Point:
     """A release, or any snapshot between two releases."""
     if is_release(step):

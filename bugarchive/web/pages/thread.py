@@ -1,10 +1,12 @@
 """A bug's thread as the passages of its page."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby, islice
 
 from django.core.paginator import Paginator
 from django.utils.safestring import SafeString
+from msgspec import Struct
+from msgspec.structs import replace
 
 from bugarchive.archive.queries.bug_report import BugReport
 from bugarchive.bugmail.notification import Change, Field, Person
@@ -14,13 +16,13 @@ from bugarchive.fold.thread import BugThread, ThreadComment, ThreadEntry
 from bugarchive.web.comments import render_comments
 
 ENTRIES_A_PAGE = 250
+OUR_FIELDS = frozenset(Field)
 LABELS = {Field.CC.value: "CC"}
 # Shown only when nothing else happened.
 BOOKKEEPING = frozenset({Field.CC.value, "Ever confirmed", "Ever Confirmed", "Last reconfirmed"})
 
 
-@dataclass(frozen=True, slots=True)
-class ShownChange:
+class ShownChange(Struct, frozen=True):
     """One change of a field, worded for a bug's page."""
 
     label: str
@@ -29,8 +31,7 @@ class ShownChange:
     is_list: bool
 
 
-@dataclass(frozen=True, slots=True)
-class ShownEntry:
+class ShownEntry(Struct, frozen=True):
     """One entry of a thread, ready for a bug's page.
 
     `comments` pairs each comment with its HTML.
@@ -111,7 +112,7 @@ def _changes(entry: ThreadEntry) -> list[ShownChange]:
 
 
 def _shown(change: Change) -> ShownChange:
-    is_ours = change.field in Field.__members__.values()
+    is_ours = change.field in OUR_FIELDS
     label = change.field.replace("_", " ").capitalize() if is_ours else change.field
     is_list = change.field in LIST_FIELDS or change.field == Field.CC
     return ShownChange(LABELS.get(change.field, label), change.removed, change.added, is_list)
