@@ -32,7 +32,7 @@ BATCHES_AHEAD = 3
 # The site, on the same cores, comes first.
 NICENESS = 10
 # A batch makes many objects and hardly a cycle; at the default of 700 the collector is ever busy.
-OBJECTS_BETWEEN_COLLECTIONS = 50_000
+OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 @dataclass
@@ -72,7 +72,7 @@ def map_in_workers(work: Callable[[Batch], Result], batches: Iterable[Batch]) ->
     """Results in order, reading only a few batches ahead. `work` must not use the database."""
     with _crew() as crew:
         batches = iter(batches)
-        first = list(islice(batches, BATCHES_WORTH_WORKERS))
+        first = [] if crew.pool else list(islice(batches, BATCHES_WORTH_WORKERS))
         if crew.size == 1 or (len(first) < BATCHES_WORTH_WORKERS and not crew.pool):
             yield from map(work, chain(first, batches))
             return

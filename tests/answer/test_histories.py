@@ -4,14 +4,17 @@ import random
 from collections import Counter
 from datetime import timedelta
 
+from django.core.management import call_command
+
 from bugarchive.archive.ingest.rebuild import mark_everything
+from bugarchive.archive.models import Dependence, StoredTestimony
 from bugarchive.archive.queries.answers import Assessor
 from bugarchive.gcc.answer.exposure import Condition
 from bugarchive.gcc.answer.extents import KINDS, extents_of, position_of
 from bugarchive.gcc.versions import read_version
 from bugarchive.gcc.versions.series import ORDINALS
 from tests.answer.histories import CALENDAR, RELEASES, lives
-from tests.answer.stories import STORIES, told
+from tests.answer.stories import STORIES, thread_of, told
 from tests.support.snapshot import snapshot
 
 TRUTHS = {Condition.AFFECTED: "affected", Condition.FIXED: "fixed", Condition.PREDATES: "predates"}
@@ -69,3 +72,28 @@ def test_the_stored_extents_are_the_rule_at_every_step(archive):
                 stored = {each.kind for each in extents if each.start <= at < each.end}
                 ruled = KINDS.get(exposure.at_step(series, step).condition)
                 assert stored & set(KINDS.values()) == {ruled} - {None}, (key, series, step)
+
+
+def test_a_new_commit_dates_a_named_fix_beside_it_and_disturbs_no_other(archive):
+    def posted(number, day, count):
+        story = "2023-08-01 file Summary=[13 Regression] Frobs\n"
+        return thread_of(number, f"{story}{day} git r13-{count} releases/gcc-13 Fix it.")
+
+    def named(number, count):
+        story = "2023-08-01 file Summary=[13 Regression] Frobs; Version=13.2.0\n"
+        return thread_of(number, f"{story}2024-09-01 say Fixed by r13-{count}.")
+
+    def placed():
+        return {k: bytes(p) for k, p in StoredTestimony.objects.values_list("bug", "placed")}
+
+    archive.add(
+        *(posted(1, "2023-09-01", 7700), posted(2, "2023-12-01", 7900), named(10, 7800)),
+        *(posted(3, "2024-05-01", 8700), posted(4, "2024-06-01", 8900), named(11, 8800)),
+    )
+    before, rows = placed(), set(Dependence.objects.filter(bug=10).values_list("pk"))
+    archive.add(posted(5, "2024-05-28", 8750))
+    assert [placed()[key] == before[key] for key in (10, 11)] == [True, False]
+    assert set(Dependence.objects.filter(bug=10).values_list("pk")) == rows
+    kept = snapshot()
+    call_command("rebuild")
+    assert snapshot() == kept

@@ -1,6 +1,6 @@
 """The third pass of ingest: place each stale testimony, and store the exposure that follows."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from hashlib import sha256
 from itertools import chain
@@ -22,15 +22,13 @@ from bugarchive.archive.models import (
 from bugarchive.archive.queries.commit_records import (
     Neighbours,
     bug_topic,
-    neighbour_topic,
+    neighbour_topics,
     revision_topics,
 )
 from bugarchive.archive.queries.placement import (
     Folder,
-    Placed,
     packed_calendar,
     place,
-    stored_calendar,
 )
 from bugarchive.archive.queries.repository_commits import in_chunks, sources_of
 from bugarchive.archive.storage.testimonies import (
@@ -48,11 +46,13 @@ from bugarchive.gcc.answer.exposure import Exposure
 from bugarchive.gcc.answer.extents import ExtentKind, extents_of
 from bugarchive.gcc.revisions import Revision
 
-BATCH_BUGS = 1000
-# A whole batch makes six shares, which two, three or six workers finish together.
-WORKERS_BUGS = 167
+# Workers rule on one share while the next is placed. A whole batch is one transaction.
+BATCH_BUGS, SHARE_BUGS = 3000, 250
 # After an import of more commits, placing every bug again is quicker than finding those concerned.
 MANY_COMMITS = 5000
+
+StaleRow = tuple[int, Packed, Packed | None]
+"""A bug's key, its own testimony and its last extents."""
 
 PLACE = "UPDATE archive_storedtestimony SET placed = %s, extents = %s WHERE bug_id = %s"
 
@@ -84,25 +84,33 @@ def place_stale_bugs(from_mail: Folder) -> None:
             is_undisturbed = last is not None and not Bug.objects.filter(stamp__gt=last).exists()
             neighbours, last = neighbours if is_undisturbed else Neighbours(), stamp
             rows = list(stale.values_list("bug", "told", "extents")[:BATCH_BUGS])
-            told = {key: unpack_testimony(packed) for key, packed, _ in rows}
-            placed = place(told, stored_calendar(), from_mail, neighbours)
-            _store(placed, {key: extents for key, _, extents in rows}, stamp)
+            _place_and_store(rows, from_mail, neighbours, stamp)
 
 
-def _store(placed: dict[int, Placed], old: Mapping[int, Packed | None], stamp: int) -> None:
-    testimonies = [pack(each.testimony) for each in placed.values()]
+def _place_and_store(
+    rows: Sequence[StaleRow], from_mail: Folder, neighbours: Neighbours, stamp: int
+) -> None:
     calendar = bytes(StoredCalendar.objects.values_list("packed", flat=True).get())
-    starts = range(0, len(testimonies), WORKERS_BUGS)
-    shares = [(calendar, testimonies[start : start + WORKERS_BUGS]) for start in starts]
-    reached = chain.from_iterable(map_in_workers(_packed_reaches, shares))
-    reaches = dict(zip(placed, reached, strict=True))
+    testimonies: dict[int, bytes] = {}
+    dependences: list[tuple[int, str]] = []
+
+    def shares() -> Iterator[tuple[bytes, list[bytes]]]:
+        for start in range(0, len(rows), SHARE_BUGS):
+            told = {
+                key: unpack_testimony(each) for key, each, _ in rows[start : start + SHARE_BUGS]
+            }
+            placed = place(told, unpack_calendar(calendar), from_mail, neighbours)
+            testimonies.update((key, pack(each.testimony)) for key, each in placed.items())
+            dependences.extend((k, t) for k, each in placed.items() for t in sorted(each.topics))
+            yield calendar, [testimonies[key] for key in placed]
+
+    reached = list(chain.from_iterable(map_in_workers(_packed_reaches, shares())))
+    reaches = dict(zip(testimonies, reached, strict=True))
     with connection.cursor() as cursor:
-        cursor.executemany(PLACE, list(zip(testimonies, reaches.values(), placed, strict=True)))
-    Dependence.objects.filter(bug__in=list(placed)).delete()
-    insert(
-        Dependence, [(key, topic) for key, each in placed.items() for topic in sorted(each.topics)]
-    )
-    changed = [key for key, reach in reaches.items() if bytes(old[key] or b"") != reach]
+        cursor.executemany(PLACE, [(testimonies[key], reaches[key], key) for key in reaches])
+    Dependence.objects.filter(bug__in=list(reaches)).delete()
+    insert(Dependence, dependences)
+    changed = [key for key, _, old in rows if bytes(old or b"") != reaches[key]]
     Bug.objects.filter(key__in=changed).update(stamp=stamp)
 
 
@@ -134,12 +142,8 @@ def _news_in(keys: Sequence[int]) -> set[tuple[str, object]]:
         news.update((topic, row) for topic in revision_topics(Revision(*row[:3])))
     for commit in Commit.objects.filter(bug__in=keys).values_list(*names, "bug", "date", "branch"):
         revision = Revision(*commit[:3])
-        topics = (
-            *revision_topics(revision),
-            neighbour_topic(revision),
-            neighbour_topic(Revision(svn=revision.svn)),
-        )
-        news.update((topic, commit) for topic in topics if topic)
+        topics = (*revision_topics(revision), *neighbour_topics(revision))
+        news.update((topic, commit) for topic in topics)
     links = Link.objects.filter(bug__in=keys, kind=LinkKind.HAS_DUPLICATE)
     return news | {(bug_topic(copy), bug) for copy, bug in links.values_list("target_key", "bug")}
 

@@ -31,6 +31,9 @@ from bugarchive.gcc.versions.series import ORDINALS
 # The revert of a backport of an original may each be posted on another bug.
 MOST_HOPS = 3
 SUBVERSION = "svn"
+# A revision waits for news of the stretches of so many commits that lie between its neighbours.
+# Where those are more than a few, it waits for any news of its series.
+STRETCH, MOST_STRETCHES = 128, 4
 
 
 def revision_topics(revision: Revision) -> list[str]:
@@ -43,10 +46,18 @@ def bug_topic(key: int) -> str:
     return f"#{key}"
 
 
-def neighbour_topic(revision: Revision) -> str | None:
-    """The topic under which news comes of the commits that are counted like this one."""
-    counted = revision.series or (SUBVERSION if revision.svn else None)
-    return f"~{counted}" if counted else None
+def neighbour_topics(revision: Revision) -> list[str]:
+    """The topics under which news of a commit comes to the revisions that it may help to date."""
+    counts = [
+        (revision.series, revision.age[1]),
+        (SUBVERSION if revision.svn else None, revision.svn),
+    ]
+    return [
+        topic
+        for counted, count in counts
+        if counted
+        for topic in (f"~{counted}", f"~{counted}/{(count or 0) // STRETCH}")
+    ]
 
 
 class CommitRecords:
@@ -85,7 +96,9 @@ class CommitRecords:
         tied = Mention.objects.filter(tie__isnull=False).values_list("bug", flat=True)
         for _ in range(MOST_HOPS):
             bugs = {bug for some in in_chunks(fresh) for bug in tied.filter(spelled_like(some))}
-            for some in in_chunks(sorted(bugs - self._bugs_read)):
+            if not (unread := sorted(bugs - self._bugs_read)):
+                break
+            for some in in_chunks(unread):
                 self._read_bugs(list(some))
             self._bugs_read |= bugs
             kin = {each for revision in known for each, _ in self._family(revision)}
@@ -182,11 +195,11 @@ class CommitRecords:
             if (landing := self._landing(member))
         )
         kin += tuple(self._reverts_from_trunk([revision, *(each for each, _ in family)]))
-        topic = neighbour_topic(revision)
-        if own or not topic or is_surely_on_trunk(revision):
+        if own or not (revision.series or revision.svn) or is_surely_on_trunk(revision):
             return CommitRecord(revision, own, kin)
-        topics.add(topic)
-        return CommitRecord(revision, None, kin, self._neighbours.window_of(revision))
+        window, awaited = self._neighbours.around(revision)
+        topics.update(awaited)
+        return CommitRecord(revision, None, kin, window)
 
     def _reverts_from_trunk(self, revisions: list[Revision]) -> Iterator[Landing]:
         """A revert on trunk that names a branch's commit was first made on that branch."""
@@ -203,15 +216,20 @@ class Neighbours:
     def __init__(self) -> None:
         self._by_series: dict[str, list[tuple[int, int]]] = defaultdict(list)
 
-    def window_of(self, revision: Revision) -> Window:
+    def around(self, revision: Revision) -> tuple[Window, list[str]]:
+        """When it was made, and the topics of the commits that could tell otherwise."""
         if series := revision.series:
             dated, count = self._of_series(series), revision.age[1]
         else:
             dated, count = self._in_subversion, revision.svn or 0
         index = bisect_left(dated, (count, 0))
-        earliest = dated[index - 1][1] if index else 0
-        latest = dated[index][1] if index < len(dated) else NEVER
-        return Window(earliest, latest) if earliest <= latest else Window(0, NEVER)
+        low, earliest = dated[index - 1] if index else (0, 0)
+        high, latest = dated[index] if index < len(dated) else (NEVER, NEVER)
+        whole, stretches = f"~{series or SUBVERSION}", range(low // STRETCH, high // STRETCH + 1)
+        topics = (
+            [f"{whole}/{n}" for n in stretches] if len(stretches) <= MOST_STRETCHES else [whole]
+        )
+        return Window(earliest, latest) if earliest <= latest else Window(0, NEVER), topics
 
     def _of_series(self, series: str) -> list[tuple[int, int]]:
         if series not in self._by_series:
