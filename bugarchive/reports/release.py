@@ -3,38 +3,36 @@
 import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 from enum import StrEnum
+from operator import attrgetter
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from bugarchive.archive.models import Event, Span
 from bugarchive.archive.queries.caching import until_archive_changes
 from bugarchive.archive.queries.lookup import NotFound
-from bugarchive.archive.queries.repository_commits import in_chunks
 from bugarchive.archive.storage import fixed_sql
+from bugarchive.archive.storage.chart_days import COUNTED, DayCounts, chart_days, count_by_day
 from bugarchive.errors import UserError
 from bugarchive.fold.history import FOREVER, PRESENT
 from bugarchive.fold.scripted_edits import previous_branch
 from bugarchive.gcc.markers import branch_of_version, branch_order, find_marker
-from bugarchive.gcc.priorities import PRIORITIES, SERIOUS_PRIORITIES
+from bugarchive.gcc.priorities import SERIOUS_PRIORITIES
+from bugarchive.gcc.versions.calendar import DAY
 from bugarchive.reports.known_values import check_value
 from bugarchive.reports.open_regressions import BranchCount, OpenRegressions
 from bugarchive.reports.past import (
-    OTHER_PRIORITY,
+    OF_TRACKER,
     PRIORITY_GROUPS,
     MailDates,
     SpanRow,
     mail_dates,
-    not_closed,
     priority_group,
     read_priority,
     span_rows,
-    stands_at,
-    stood_before,
+    tracker_bits,
 )
 from bugarchive.reports.past_filter import PastFilter
 from bugarchive.reports.weeks import ONE_WEEK, end_of, moment_of, second_of
@@ -44,7 +42,19 @@ UNKNOWN_COMPONENT = "unknown"
 CHART_STEPS = 156
 # Trunk gets about this many commits in its first day or two under a new number.
 FIRST_COMMITS = 100
-COLUMNS = ("id", "bug_id", "branches", "priority", "status", "kind", "component", "milestone")
+COLUMNS = (
+    *("id", "bug_id", "since", "branches", "priority", "status", "kind", "component", "milestone"),
+    "is_inherited",
+)
+UNCLOSED_UNTIL = f"NOT is_closed AND until >= ? AND {OF_TRACKER} AND branches LIKE ?"
+STANDING_OR_UNSEEN = f"{UNCLOSED_UNTIL} AND (since < ? OR since = until)"
+# "+ 0" keeps the database from the indexes of times, which would read every bug's rows.
+# Any later mail would have shown the new marker in its subject.
+SILENT_SINCE = f"""{UNCLOSED_UNTIL} AND status IS NOT NULL AND since + 0 < ? AND NOT EXISTS (
+    SELECT 1 FROM archive_event
+    WHERE bug_id = archive_span.bug_id AND date + 0 >= ? AND date + 0 < ?)"""
+FIRST_MARKER = f"""SELECT MIN(since) FROM archive_span
+    WHERE NOT is_closed AND since >= ? AND since < ? AND {OF_TRACKER} AND branches LIKE ?"""
 
 
 class Subset(StrEnum):
@@ -118,16 +128,17 @@ def release_status(
     since, end = _last_report(since, day, mail), _end(day)
     # Undated mail is in today's counts, but in no change and no chart.
     dated_end = min(end, PRESENT)
-    spans = not_closed(tracker).filter(_narrowed_to(component, priority))
-    marked = spans.filter(_naming(branch))
-    # One pass over the index serves the chart, the change and the branch's birth.
-    ever: list[SpanRow] = list(
-        marked.values_list("id", "since", "until", "priority", "status", named=True)
+    is_kept = _narrowing(component, priority)
+    days = chart_days(tracker_bits(tracker), branch)
+    born = _birth(branch, tracker, dated_end, days)
+    if component:
+        days = _days_of_component(branch, tracker, component)
+    days = [d for d in days if d.is_open and priority in (None, priority_group(d.priority))]
+    marked = span_rows(
+        COLUMNS, STANDING_OR_UNSEEN, end, tracker_bits(tracker), _naming(branch), end
     )
-    past = [row for row in ever if row.since < PRESENT and row.status]
-    standing = marked.filter(since__lt=end, until__gte=end)
-    born = _birth(branch, tracker, dated_end, None if component or priority else ever)
-    later = [row.id for row in past if end <= row.since == row.until] if born else []
+    marked = list(filter(is_kept, marked))
+    presumed = _presumed(branch, tracker, born, end) if born else []
     return Release(
         branch=branch,
         tracker=tracker,
@@ -138,16 +149,12 @@ def release_status(
         mail=mail,
         born=moment_of(born) if born else None,
         members={
-            **_subsets(branch, list(standing.values_list(*COLUMNS, "is_inherited", named=True))),
-            Subset.PRESUMED: _presumed(branch, spans, born, end) if born else [],
-            Subset.NOT_YET_SEEN: [
-                row
-                for some in in_chunks(later)
-                for row in span_rows(COLUMNS, "id IN ?", list(some))
-            ],
+            **_subsets(branch, [row for row in marked if row.since < end]),
+            Subset.PRESUMED: list(filter(is_kept, presumed)),
+            Subset.NOT_YET_SEEN: [r for r in marked if born and r.since >= end and r.status],
         },
-        change=_change(past, second_of(end_of(since)), dated_end),
-        history=_history(past, min(day or date.max, mail.last.date())) if mail else [],
+        change=_change(days, second_of(end_of(since)), dated_end),
+        history=_history(days, min(day or date.max, mail.last.date())) if mail else [],
     )
 
 
@@ -175,18 +182,30 @@ def _last_report(since: date | None, day: date | None, mail: MailDates | None) -
     return since or min(last_day, mail.last.date() if mail else last_day) - ONE_WEEK
 
 
-def _naming(branch: str) -> Q:
-    return Q(branches__contains=f"/{branch}/")
+def _naming(branch: str) -> str:
+    return f"%/{branch}/%"
 
 
-def _narrowed_to(component: str | None, priority: str | None) -> Q:
-    narrowed = Q()
-    if component:
-        narrowed &= Q(component__iexact=None if component == UNKNOWN_COMPONENT else component)
-    if priority:
-        is_other = priority == OTHER_PRIORITY
-        narrowed &= ~Q(priority__in=PRIORITIES) if is_other else Q(priority=priority)
-    return narrowed
+def _narrowing(component: str | None, priority: str | None) -> Callable[[SpanRow], bool] | None:
+    """A test for `filter`, or None if every span is kept."""
+
+    def is_kept(row: SpanRow) -> bool:
+        is_of_it = (
+            not component or (row.component or UNKNOWN_COMPONENT).lower() == component.lower()
+        )
+        return is_of_it and priority in (None, priority_group(row.priority))
+
+    return is_kept if component or priority else None
+
+
+def _days_of_component(branch: str, tracker: str, component: str) -> list[DayCounts]:
+    """Only the counts of all components together are stored."""
+    spans = span_rows(
+        (*COUNTED, "component"), UNCLOSED_UNTIL, 0, tracker_bits(tracker), _naming(branch)
+    )
+    kept = filter(_narrowing(component, None), spans)
+    days = count_by_day(row[: len(COUNTED)] for row in kept if row.since < PRESENT)
+    return sorted(day for day in days if day.branch == branch)
 
 
 def _end(day: date | None) -> int:
@@ -194,14 +213,16 @@ def _end(day: date | None) -> int:
 
 
 def _by_priority(rows: Sequence[SpanRow]) -> dict[str, int]:
-    counts = Counter(priority_group(row.priority) for row in rows)
-    return {group: counts[group] for group in PRIORITY_GROUPS}
+    counts = dict.fromkeys(PRIORITY_GROUPS, 0)
+    for priority, count in Counter(map(attrgetter("priority"), rows)).items():
+        counts[priority_group(priority)] += count
+    return counts
 
 
 def _subsets(branch: str, rows: list[SpanRow]) -> dict[Subset, list[SpanRow]]:
     open_rows = [row for row in rows if row.status]
     weighty = [row for row in open_rows if row.priority in SERIOUS_PRIORITIES]
-    due = {row.milestone for row in weighty if _is_due_by(row.milestone, branch)}
+    due = {each for each in {row.milestone for row in weighty} if _is_due_by(each, branch)}
     first = f"/{branch}/"
     return {
         Subset.OPEN: open_rows,
@@ -219,59 +240,47 @@ def _is_due_by(milestone: str | None, branch: str) -> bool:
     return target is not None and branch_order(target) <= branch_order(branch)
 
 
-def _birth(branch: str, tracker: str, end: int, marked: list[SpanRow] | None) -> int | None:
-    """The first marker that names the branch, or an earlier word of one of its first commits.
-
-    `marked` are all the spans that name it, where the caller has them.
-    """
+def _birth(branch: str, tracker: str, end: int, days: Sequence[DayCounts]) -> int | None:
+    """The first marker that names the branch, or an earlier word of one of its first commits."""
     names = [f"r{branch}-{number}" for number in range(FIRST_COMMITS)]
     first = "SELECT date FROM archive_mention WHERE name IN ? AND date IS NOT NULL"
     commit = fixed_sql.value(f"{first} ORDER BY date LIMIT 1", names)
-    if marked is None:
-        marked = list(not_closed(tracker).filter(_naming(branch)).values_list("since", named=True))
-    marker = min((row.since for row in marked), default=None)
+    marker = None
+    if days:
+        that_day = (days[0].day * DAY, (days[0].day + 1) * DAY)
+        marker = fixed_sql.value(FIRST_MARKER, *that_day, tracker_bits(tracker), _naming(branch))
     signs = (marker, commit and second_of(fixed_sql.aware(commit)))
     return min((sign for sign in signs if sign and sign < end), default=None)
 
 
-def _presumed(branch: str, spans: QuerySet[Span], born: int, end: int) -> list[SpanRow]:
-    """Any later mail would have shown the new marker in its subject."""
+def _presumed(branch: str, tracker: str, born: int, end: int) -> list[SpanRow]:
     if not (trunk := previous_branch(branch)):
         return []
-    mail_since = Event.objects.filter(bug=OuterRef("bug"), date__gte=born, date__lt=end)
-    marked = spans.filter(
-        ~Exists(mail_since), branches__endswith=f"/{trunk}/", since__lt=born, until__gte=end
+    return span_rows(
+        COLUMNS, SILENT_SINCE, end, tracker_bits(tracker), f"%/{trunk}/", born, born, end
     )
-    return [row for row in marked.values_list(*COLUMNS, named=True) if row.status]
 
 
-def _change(past: Sequence[SpanRow], start: int, end: int) -> dict[str, int]:
-    now = _by_priority([row for row in past if stands_at(row, end)])
-    before = _by_priority([row for row in past if stood_before(row, start, end)])
-    return {group: now[group] - before[group] for group in now}
+def _change(days: Sequence[DayCounts], start: int, end: int) -> dict[str, int]:
+    """A bug first seen in mid-life between the two was there before, so it is no change."""
+    change = dict.fromkeys(PRIORITY_GROUPS, 0)
+    first, last = (bisect_left(days, each // DAY, key=attrgetter("day")) for each in (start, end))
+    for each in days[first:last]:
+        change[priority_group(each.priority)] += each.began - each.ended - each.met
+    return change
 
 
-def _history(past: Sequence[SpanRow], last_day: date) -> list[Sample]:
+def _history(days: Sequence[DayCounts], last_day: date) -> list[Sample]:
     """Counts at the ends of evenly spaced days, so that each is what that day's page shows."""
-    first_day = moment_of(min(row.since for row in past)).date() if past else date.max
-    if first_day > last_day:
+    length = _end(last_day) // DAY - 1 - days[0].day if days else -1
+    if length < 0:
         return []
-    edges: dict[str, tuple[list[int], list[int]]] = {group: ([], []) for group in PRIORITY_GROUPS}
-    for row in past:
-        starts, ends = edges[priority_group(row.priority)]
-        starts.append(row.since)
-        ends.append(row.until)
-    for starts, ends in edges.values():
-        starts.sort()
-        ends.sort()
-    met_in_mid_life = sorted(row.since for row in past if row.since == row.until)
-    length = (last_day - first_day).days
-    days = {first_day + timedelta(length * step // CHART_STEPS) for step in range(CHART_STEPS + 1)}
-    return [
-        Sample(
-            moment_of(end - 1),
-            {g: bisect_left(s, end) - bisect_left(e, end) for g, (s, e) in edges.items()},
-            not_yet_seen=len(met_in_mid_life) - bisect_left(met_in_mid_life, end),
-        )
-        for end in sorted(map(_end, days))
-    ]
+    standing, unseen = dict.fromkeys(PRIORITY_GROUPS, 0), sum(each.met for each in days)
+    samples, waiting = [], list(reversed(days))
+    for day in sorted({days[0].day + length * n // CHART_STEPS for n in range(CHART_STEPS + 1)}):
+        while waiting and waiting[-1].day <= day:
+            each = waiting.pop()
+            standing[priority_group(each.priority)] += each.began - each.ended
+            unseen -= each.met
+        samples.append(Sample(moment_of((day + 1) * DAY - 1), standing.copy(), unseen))
+    return samples

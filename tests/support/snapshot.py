@@ -3,14 +3,14 @@
 import json
 import sys
 
-from bugarchive.archive.models import Bug, Message, StoredStory
+from bugarchive.archive.models import Bug, ChartDay, Message, StoredStory
 from bugarchive.archive.storage.rows import OWNED_TABLES
 from bugarchive.archive.storage.threads import unpack_thread
 
 
 def snapshot():
     tables = {}
-    for model in (Bug, *OWNED_TABLES):
+    for model in (Bug, ChartDay, *OWNED_TABLES):
         names = [f.attname for f in model._meta.fields if f.name not in ("id", "stamp")]
         rows = model.objects.values_list(*names)
         if model is StoredStory:

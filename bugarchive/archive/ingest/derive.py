@@ -3,7 +3,9 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
+
+from msgspec import Struct
 
 from bugarchive.archive.ingest.exposures import marking_dependents, place_stale_bugs
 from bugarchive.archive.ingest.faults import EXHAUSTION, PLAIN_BUGMAIL, error_for_held, reason_for
@@ -17,6 +19,7 @@ from bugarchive.archive.ingest.reading import (
 from bugarchive.archive.keys import number_of
 from bugarchive.archive.models import Bug, DirtyBug, Message, Outcome, RemovedBug, StoredTestimony
 from bugarchive.archive.queries.repository_commits import pushes_for
+from bugarchive.archive.storage.chart_days import keeping_count
 from bugarchive.archive.storage.compression import compress, decompress
 from bugarchive.archive.storage.rows import OWNED_TABLES, Rows, rows_of
 from bugarchive.archive.storage.testimonies import unpack_testimony
@@ -36,19 +39,19 @@ MAX_SET_ASIDE = 5
 DEMO_HEADER = b"X-Bugarchive-Demo: invented\n"
 
 
-class StoredMail(NamedTuple):
+class StoredMail(Struct, frozen=True, order=True):
     digest: bytes
     tracker_given: str | None
     packed: bytes
 
 
-class UnpackedMail(NamedTuple):
+class UnpackedMail(Struct, frozen=True):
     digest: bytes
     tracker_given: str | None
     content: bytes
 
 
-class ReadMail(NamedTuple):
+class ReadMail(Struct, frozen=True):
     mail: ParsedMail
     tracker: str
     is_invented: bool
@@ -115,7 +118,7 @@ def _dirty_batches() -> Iterator[list[Job]]:
 
 def _with_their_mail(jobs: dict[int, Job]) -> list[Job]:
     mail = Message.objects.filter(bug_key__in=list(jobs))
-    for key, digest, given, packed in mail.values_list("bug_key", *StoredMail._fields):
+    for key, digest, given, packed in mail.values_list("bug_key", *StoredMail.__struct_fields__):
         jobs[key].mails.append(StoredMail(bytes(digest), given, bytes(packed)))
     for key, pushes in pushes_for([key for key in jobs if key == number_of(key)]).items():
         jobs[key].pushes = pushes
@@ -176,7 +179,7 @@ def _unpack(mail: StoredMail) -> UnpackedMail:
 
 
 def _read(mail: UnpackedMail) -> ReadMail:
-    digest, given, content = mail
+    digest, given, content = mail.digest, mail.tracker_given, mail.content
     notification = read(content, given)
     tracker = tracker_of(notification.bug, given)
     return ReadMail(
@@ -260,7 +263,7 @@ def _write(jobs: list[Job]) -> None:
                 message.update(
                     bug_key=None, outcome=identification.outcome, reason=identification.reason
                 )
-        with marking_dependents(keys):
+        with marking_dependents(keys), keeping_count(keys):
             _delete_bugs(keys)
             for model, some in rows.items():
                 insert(model, some)

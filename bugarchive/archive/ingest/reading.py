@@ -1,6 +1,8 @@
 """From raw bytes to a bug's key or a notification, or to the reason why they give neither."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+
+from msgspec import Struct
 
 from bugarchive import bugmail
 from bugarchive.archive.ingest.faults import EXHAUSTION, OUR_FAULT, one_line, reason_for
@@ -9,8 +11,7 @@ from bugarchive.archive.models import Outcome
 from bugarchive.bugmail.notification import BrokenMail, BugRef, NotBugmail, Notification
 
 
-@dataclass(frozen=True, slots=True)
-class Identification:
+class Identification(Struct, frozen=True):
     """The bug that a message belongs to, or else why it has none."""
 
     bug_key: int | None

@@ -1,13 +1,15 @@
 """Derive everything again from the raw mail. No table is emptied, so the site keeps answering."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
+
+from msgspec.structs import asdict
 
 from bugarchive.archive.ingest.faults import OurFault
 from bugarchive.archive.ingest.reading import Identification, identify, rejection_for
 from bugarchive.archive.keys import number_of
 from bugarchive.archive.models import Archive, Bug, Message
 from bugarchive.archive.models.mail import DERIVED_VERSION
+from bugarchive.archive.storage.chart_days import count_afresh
 from bugarchive.archive.storage.compression import DAMAGE, decompress
 from bugarchive.archive.storage.writing import mark_dirty, writing
 from bugarchive.archive.workers import Progress, map_in_workers
@@ -35,6 +37,7 @@ def mark_everything(on_progress: Progress | None = None) -> None:
             on_progress(done, max(done, total))
     with writing() as stamp:
         mark_dirty(Bug.objects.values_list("key", flat=True), stamp)
+        count_afresh()
         Archive.objects.update(derived_version=DERIVED_VERSION)
 
 

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
 
-from django.db import connection
 from django.utils import timezone
 
 from bugarchive.archive.ingest.reading import Identification, identify
 from bugarchive.archive.ingest.tombstones import buried
 from bugarchive.archive.models import Message
+from bugarchive.archive.storage import fixed_sql
 from bugarchive.archive.storage.compression import compress
 from bugarchive.archive.storage.writing import database_time, insert, mark_dirty, writing
 from bugarchive.archive.workers import map_in_workers
@@ -39,11 +39,11 @@ class StoreCounts:
 def store_messages(messages: Iterable[RawMessage], tracker: str | None, tally: StoreCounts) -> None:
     waiting: list[Batch] = []
 
-    def unseen_batches() -> Iterator[list[RawMessage]]:
+    def unseen_batches() -> Iterator[list[tuple[bytes, str | None]]]:
         for batch in _batches(messages, tracker, tally):
             if unseen := _drop_stored(batch):
                 waiting.append(unseen)
-                yield list(unseen.values())
+                yield [(message.content, message.tracker) for message in unseen.values()]
 
     for prepared in map_in_workers(_prepare, unseen_batches()):
         _write(waiting.pop(0), prepared, tally)
@@ -76,12 +76,8 @@ def _drop_stored(batch: Batch) -> Batch:
 
 
 def _stored_digests(batch: Batch) -> set[bytes]:
-    """Not through the ORM, which takes longer to prepare 2,000 values than the query runs."""
-    marks = ", ".join(["%s"] * len(batch))
-    with connection.cursor() as cursor:
-        table = Message._meta.db_table
-        cursor.execute(f'SELECT digest FROM "{table}" WHERE digest IN ({marks})', list(batch))
-        return {bytes(digest) for (digest,) in cursor.fetchall()}
+    stored = fixed_sql.rows("SELECT digest FROM archive_message WHERE digest IN ?", list(batch))
+    return {bytes(digest) for (digest,) in stored}
 
 
 def _move_to_given_tracker(batch: Batch) -> None:
@@ -101,9 +97,9 @@ def _move_to_given_tracker(batch: Batch) -> None:
         mark_dirty((key for _, _, *keys in moves for key in keys), stamp)
 
 
-def _prepare(messages: list[RawMessage]) -> list[tuple[Identification, bytes]]:
-    identifications = [identify(each.content, each.tracker) for each in messages]
-    return list(zip(identifications, [compress(each.content) for each in messages], strict=True))
+def _prepare(messages: list[tuple[bytes, str | None]]) -> list[tuple[Identification, bytes]]:
+    identifications = [identify(content, tracker) for content, tracker in messages]
+    return list(zip(identifications, [compress(content) for content, _ in messages], strict=True))
 
 
 def _write(batch: Batch, prepared: list[tuple[Identification, bytes]], tally: StoreCounts) -> None:

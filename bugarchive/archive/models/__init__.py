@@ -10,7 +10,7 @@ from bugarchive.archive.models.exposures import (
     StoredTestimony,
 )
 from bugarchive.archive.models.failures import FailureTerm, ReportedFailure, Workaround
-from bugarchive.archive.models.history import Event, Span
+from bugarchive.archive.models.history import ChartDay, Event, Span
 from bugarchive.archive.models.mail import (
     Archive,
     DirtyBug,
@@ -28,6 +28,7 @@ __all__ = [
     "Bug",
     "BugBranch",
     "CalendarNotice",
+    "ChartDay",
     "Commit",
     "Crash",
     "Dependence",

@@ -28,7 +28,7 @@ class Span(BugPart):
 
     class Meta:
         indexes = [
-            # Counts and charts read this index alone, and never the table.
+            # Counts read this index alone, and never the table.
             models.Index(
                 fields=[
                     "until",
@@ -42,6 +42,31 @@ class Span(BugPart):
                 ],
                 condition=models.Q(is_closed=False),
                 name="span_not_closed",
+            ),
+            models.Index(fields=["since"], condition=models.Q(is_closed=False), name="span_since"),
+        ]
+
+
+class ChartDay(models.Model):
+    """How many spans of one branch's unclosed regressions `began` and `ended` on one day.
+
+    `day` counts from 1970. `priority` is "" where unknown, and `is_open` false where the state is.
+    `met` counts those of the spans that have no length: bugs first seen in mid-life.
+    """
+
+    tracker_bits = models.BigIntegerField()
+    branch = models.TextField()
+    day = models.IntegerField()
+    priority = models.TextField()
+    is_open = models.BooleanField()
+    began = models.IntegerField()
+    ended = models.IntegerField()
+    met = models.IntegerField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["tracker_bits", "branch", "day", "priority", "is_open"], name="chart_day"
             )
         ]
 

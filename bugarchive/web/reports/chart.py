@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from itertools import count
+from operator import add
 
 from bugarchive.reports.release import Sample
 
@@ -59,13 +60,14 @@ def chart_of(samples: Sequence[Sample]) -> Chart | None:
     def y(number: int) -> str:
         return f"{100 - 100 * number / top:.2f}"
 
+    across = [f"{x(moment)}," for moment in heights]
+    up = {number: y(number) for number in {n for each in heights.values() for n in each.values()}}
+    lines = {group: [each[group] for each in heights.values()] for group in heights[end]}
     return Chart(
         series=[
-            ChartLine(
-                group, " ".join(f"{x(at)},{y(of[group])}" for at, of in heights.items()), last
-            )
-            for group, last in heights[end].items()
-            if any(each[group] for each in heights.values())
+            ChartLine(group, " ".join(map(add, across, map(up.get, numbers))), numbers[-1])
+            for group, numbers in lines.items()
+            if any(numbers)
         ],
         counts=[Tick(y(number), f"{number:,}") for number in range(0, top + 1, step)],
         dates=[Tick(x(moment), label) for moment, label in _date_ticks(start, end)],
