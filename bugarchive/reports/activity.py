@@ -4,12 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
-from bugarchive.archive.models import Event
 from bugarchive.archive.queries.repository_commits import in_chunks
 from bugarchive.archive.storage import fixed_sql
-from bugarchive.fold.news import News
+from bugarchive.fold.news import EventFact, News
 from bugarchive.gcc.markers import branch_order
+from bugarchive.reports.past import OF_TRACKER, tracker_bits
 from bugarchive.reports.weeks import moment_of
 
 # So many bugs with the same edit from one person on one day.
@@ -18,6 +19,9 @@ ACTIVITY = f"""archive_event AS own WHERE is_activity AND NOT EXISTS
     (SELECT 1 FROM archive_event WHERE edit = own.edit LIMIT 1 OFFSET {SMALLEST_BURST - 1})"""
 BURST = "burst"
 RENAMED_UNSEEN = "renamed-unseen"
+
+EventRow = Any
+"""A named tuple of the columns of Event."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,17 +36,24 @@ class MassEdit:
     keys: frozenset[int]
 
 
-def mass_edits(events: Sequence[Event], wanted: set[int]) -> list[MassEdit]:
+def events_between(start: int, end: int, tracker: str) -> list[EventRow]:
+    within = f"date >= ? AND date < ? AND {OF_TRACKER}"
+    columns = ("bug_id", *EventFact._fields)
+    return fixed_sql.named_rows("archive_event", columns, within, start, end, tracker_bits(tracker))
+
+
+def mass_edits(events: Sequence[EventRow], wanted: set[int]) -> list[MassEdit]:
     """The mass edits that touch the `wanted` bugs, the largest first.
 
     `events` must be those of whole days, since a burst is counted by the day.
     """
     sizes = Counter(event.edit for event in events if event.edit is not None)
     by_kind: dict[str, list[tuple[int, str]]] = defaultdict(list)
+    renamed = News.RENAMED_UNSEEN.value
     for event in events:
         if event.bug_id not in wanted:
             continue
-        if event.news & News.RENAMED_UNSEEN.value:
+        if event.news & renamed:
             by_kind[RENAMED_UNSEEN].append((event.bug_id, ""))
         if event.chore or (event.edit is not None and sizes[event.edit] >= SMALLEST_BURST):
             by_kind[event.chore or BURST].append((event.bug_id, event.detail))

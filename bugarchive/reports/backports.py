@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from functools import cached_property
 from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -31,11 +32,19 @@ class CommittedFix(NamedTuple):
     is_confirmed: bool = True
 
 
-class FixProgress(NamedTuple):
-    """How far one bug's fix has got."""
+class FixProgress:
+    """How far one bug's fix had got by `end`. It is worked out when asked: few lines say it."""
 
-    exposure: Exposure
-    fixes: tuple[CommittedFix, ...]
+    def __init__(self, exposure: Exposure, end: datetime | None) -> None:
+        self._today, self._end = exposure, end
+
+    @cached_property
+    def exposure(self) -> Exposure:
+        return self._today.before(int(self._end.timestamp())) if self._end else self._today
+
+    @cached_property
+    def fixes(self) -> tuple[CommittedFix, ...]:
+        return _fixes(self.exposure)
 
     def unfixed(self, marked: Sequence[str]) -> tuple[str, ...]:
         """Those of these branches that have had no commit, and are not known to be fixed."""
@@ -66,10 +75,7 @@ class Committed(NamedTuple):
 
 def fix_progress(keys: Iterable[int], end: datetime | None = None) -> dict[int, FixProgress]:
     """By bug, as mail before `end` told it. With no `end`, undated mail counts too."""
-    return {
-        key: FixProgress(exposure, _fixes(exposure))
-        for key, exposure in Assessor(None, end).exposures(keys).items()
-    }
+    return {key: FixProgress(each, end) for key, each in Assessor(None).exposures(keys).items()}
 
 
 def unclosed_bugs(tracker: str | None) -> QuerySet[Bug]:

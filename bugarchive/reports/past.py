@@ -7,6 +7,7 @@ from typing import Any
 
 from django.db.models import F, QuerySet
 from django.db.models.lookups import Exact
+from msgspec import Struct
 
 from bugarchive.archive.keys import NUMBER_BITS, bug_key, number_of
 from bugarchive.archive.models import Bug, Span
@@ -29,8 +30,7 @@ SpanRow = Any
 ALL_COLUMNS = ("id", "bug_id", *SpanFact._fields)
 
 
-@dataclass(frozen=True, slots=True)
-class BugState:
+class BugState(Struct, frozen=True):
     """A bug as it stood at some time. `culprits` are labels, as its own mail spelled them."""
 
     key: int
@@ -100,14 +100,6 @@ def span_rows(columns: tuple[str, ...], condition: str, *values: object) -> list
 def stands_at(row: SpanRow, second: int) -> bool:
     """Whether a span is its bug's state after all mail dated before `second`."""
     return bool(row.since < second <= row.until)
-
-
-def stood_before(row: SpanRow, start: int, end: int) -> bool:
-    """Whether a span is its bug's state at `start`, for counting the change until `end`.
-
-    A bug first seen in mid-life between the two was there too, so it is no change.
-    """
-    return bool(row.since < start <= row.until or start <= row.since == row.until < end)
 
 
 def state_of(row: SpanRow, tracker: str) -> BugState:

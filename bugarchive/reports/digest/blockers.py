@@ -1,14 +1,16 @@
 """The P1 bugs that were open at a period's end, and which of them had gone silent."""
 
 from collections.abc import Iterator, Sequence, Set
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import timedelta
 from typing import overload
+
+from msgspec.structs import replace
 
 from bugarchive.reports.activity import active_between, last_activity
 from bugarchive.reports.digest.lines import Line, plain_lines
 from bugarchive.reports.open_regressions import OpenRegressions
-from bugarchive.reports.past import MailDates, SpanRow, by_urgency, states_of
+from bugarchive.reports.past import MailDates, SpanRow, states_of
 from bugarchive.reports.weeks import CalendarPeriod, moment_of, second_of
 
 SILENCE = timedelta(weeks=2)
@@ -61,7 +63,7 @@ def open_blockers(
     regressions: OpenRegressions, period: CalendarPeriod, tracker: str, mail: MailDates | None
 ) -> Blockers:
     """The P1 bugs that were open at the period's end."""
-    rows = by_urgency(row for row in regressions.now if row.priority == "P1" and row.status)
+    rows = [row for row in regressions.standing("P1") if row.status]
     end, silent = second_of(period.end), set()
     # Only where the archive has mail of the two weeks can it tell that a bug had none.
     if rows and mail and (cutoff := min(period.end, mail.last) - SILENCE) >= mail.first:

@@ -8,11 +8,12 @@ from itertools import pairwise
 from django.db.models import Max, Q
 from django.utils import timezone
 
-from bugarchive.archive.models import Bug, DirtyBug, Event
+from bugarchive.archive.models import Bug
 from bugarchive.archive.queries.freshness import CLOCK_SKEW
+from bugarchive.archive.storage import fixed_sql
 from bugarchive.archive.storage.threads import load_threads
 from bugarchive.fold.news import News
-from bugarchive.reports.past import MailDates, mail_dates, of_tracker
+from bugarchive.reports.past import OF_TRACKER, MailDates, mail_dates, of_tracker, tracker_bits
 from bugarchive.reports.weeks import CalendarPeriod, moment_of, second_of
 
 # The list is never this quiet, so mail that starts later or stops earlier leaves a gap.
@@ -23,6 +24,8 @@ AROUND_A_PAUSE = timedelta(weeks=1)
 LONGEST_PAUSE = timedelta(days=2)
 # Among more bugs than this, one would have begun, ended or been a regression in any real week.
 MOST_THREADS_READ = 200
+DATES_OF_MAIL = f"""SELECT date FROM archive_event
+    WHERE date >= ? AND date < ? AND news <> ? AND {OF_TRACKER} ORDER BY date"""
 
 
 class Covered(StrEnum):
@@ -45,7 +48,8 @@ def covering_of(period: CalendarPeriod, tracker: str) -> Covering:
     if not (mail := mail_dates(tracker)):
         return Covering(Covered.NOT_AT_ALL, "The archive has no dated mail of this tracker.")
     hours = _hours_with_mail(period, tracker)
-    if not (any(period.start <= e < period.end for e in hours) or _has_other_mail(period, tracker)):
+    start, end = period.start, period.end
+    if not (any(start <= each < end for each in hours) or _has_other_mail(period, tracker)):
         is_gap = mail.first < period.start and period.end <= mail.last
         return Covering(
             Covered.NOT_AT_ALL,
@@ -69,16 +73,15 @@ def covering_of(period: CalendarPeriod, tracker: str) -> Covering:
 
 def is_ingest_under_way() -> bool:
     """Whether some stored mail has not reached its bug yet. A killed ingest leaves that too."""
-    return DirtyBug.objects.filter(fault=None).exists()
+    return bool(fixed_sql.rows("SELECT 1 FROM archive_dirtybug WHERE fault IS NULL LIMIT 1"))
 
 
 def _hours_with_mail(period: CalendarPeriod, tracker: str) -> list[datetime]:
     """The last mail of each hour, in the period and around it, where a pause may begin or end."""
     since, until = second_of(period.start - AROUND_A_PAUSE), second_of(period.end + AROUND_A_PAUSE)
-    events = Event.objects.filter(of_tracker(tracker), date__gte=since, date__lt=until)
     # A commit may be known from the repository alone, while its week's mail is missing.
-    events = events.exclude(news=News.COMMITTED.value)
-    by_hour = {second // 3600: second for second in sorted(events.values_list("date", flat=True))}
+    found = fixed_sql.rows(DATES_OF_MAIL, since, until, News.COMMITTED.value, tracker_bits(tracker))
+    by_hour = {second // 3600: second for (second,) in found}
     return list(map(moment_of, by_hour.values()))
 
 

@@ -2,21 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from datetime import datetime
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from bugarchive.archive.models import Mention
 from bugarchive.archive.queries.revision_identity import KnownCommit, RevisionIdentities, commits_of
 from bugarchive.archive.storage import fixed_sql
 from bugarchive.fold.news import News
 from bugarchive.gcc.revisions import Revision, parse_revision
-from bugarchive.reports.backports import CommittedFix, fix_progress
+from bugarchive.reports.backports import CommittedFix, FixProgress, fix_progress
 from bugarchive.reports.outlooks import Outlook
 from bugarchive.reports.past import BugState
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
+class Line(Struct, frozen=True):
     """One bug in a digest: its state, with what the mail had told of its cause and its fixes.
 
     `suspected` is (last good, first bad), `dropped` the branches unmarked as fixed, and `unfixed`
@@ -27,15 +28,22 @@ class Line:
     bug: BugState
     culprits: tuple[Revision, ...] = ()
     suspected: tuple[Revision, Revision] | None = None
-    fixes: tuple[CommittedFix, ...] = ()
-    unfixed: tuple[str, ...] = ()
+    progress: FixProgress | None = None
     dropped: tuple[str, ...] = ()
-    news: News = News(0)  # noqa: RUF009 (a flag is immutable)
+    news: News = News(0)
     siblings: tuple[int, ...] = ()
     last_activity: datetime | None = None
     is_silent: bool = False
     outlook: Outlook | None = None
-    commits: Mapping[Revision, KnownCommit] = field(default_factory=dict)
+    commits: Mapping[Revision, KnownCommit] = {}
+
+    @property
+    def fixes(self) -> tuple[CommittedFix, ...]:
+        return self.progress.fixes if self.progress else ()
+
+    @property
+    def unfixed(self) -> tuple[str, ...]:
+        return self.progress.unfixed(self.bug.branches) if self.progress else ()
 
 
 def plain_lines(bugs: Sequence[BugState], end: datetime | None = None) -> list[Line]:
@@ -67,12 +75,7 @@ def full_lines(bugs: Sequence[BugState], end: datetime | None) -> list[Line]:
         if not end or (mention.date and mention.date < end):
             said[mention.bug_id].append(mention)
     return [
-        replace(
-            line,
-            suspected=_suspected(said[line.bug.key]),
-            fixes=progress[line.bug.key].fixes,
-            unfixed=progress[line.bug.key].unfixed(line.bug.branches),
-        )
+        replace(line, suspected=_suspected(said[line.bug.key]), progress=progress[line.bug.key])
         for line in plain_lines(bugs, end)
     ]
 

@@ -2,14 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 
-from bugarchive.archive.models import Bug, Event
+from msgspec.structs import replace
+
+from bugarchive.archive.keys import NUMBER_BITS
 from bugarchive.archive.storage import fixed_sql
+from bugarchive.archive.storage.writing import database_time
 from bugarchive.fold.news import News
 from bugarchive.gcc.markers import branch_order
-from bugarchive.reports.activity import MassEdit, mass_edits
+from bugarchive.reports.activity import EventRow, MassEdit, events_between, mass_edits
 from bugarchive.reports.digest.blockers import open_blockers
 from bugarchive.reports.digest.covering import Covered, Covering, covering_of
 from bugarchive.reports.digest.lines import Line, full_lines, most_urgent_first, together_by_culprit
@@ -21,7 +24,6 @@ from bugarchive.reports.past import (
     BugState,
     MailDates,
     mail_dates,
-    of_tracker,
     span_rows,
     stands_at,
     state_of,
@@ -31,7 +33,9 @@ from bugarchive.reports.past_filter import PastFilter
 from bugarchive.reports.weeks import CalendarPeriod, Week, second_of
 
 NEW = News.FILED | News.MARKED
-LEAVING = News.FIXED | News.CLOSED | News.NARROWED
+LEAVING = (News.FIXED | News.CLOSED | News.NARROWED).value
+FILED = f"""SELECT COUNT(*) FROM archive_bug WHERE first_mail >= ? AND first_mail < ? AND opened < ?
+    AND ("key" >> {NUMBER_BITS}) = ?"""
 
 
 class Part(StrEnum):
@@ -94,13 +98,11 @@ def periodic_digest(
     past_filter = PastFilter(query)
     regressions = regressions_in_period(period, tracker, past_filter)
     start, end = second_of(period.start), second_of(period.end)
-    events = fixed_sql.instances(
-        Event, f"date >= ? AND date < ? AND {OF_TRACKER}", start, end, tracker_bits(tracker)
-    )
+    events = events_between(start, end, tracker)
     touched = _touched(events, period, tracker, past_filter)
     mail = mail_dates(tracker)
     open_p1 = open_blockers(regressions, period, tracker, mail)
-    filed = Bug.objects.filter(first_mail__gte=period.start, first_mail__lt=period.end)
+    times = map(database_time, (period.start, period.end, period.end))
     return Digest(
         period=period,
         tracker=tracker,
@@ -110,7 +112,7 @@ def periodic_digest(
         doubts=doubts,
         counts=regressions.counts(),
         first_seen=regressions.first_seen_open(),
-        filed=filed.filter(of_tracker(tracker, "key"), opened__lt=period.end).count(),
+        filed=fixed_sql.value(FILED, *times, tracker_bits(tracker)),
         parts={
             Part.OPEN_P1: open_p1,
             **_sort_into_parts(_news_lines(events, touched, period)),
@@ -127,14 +129,14 @@ def latest_period(mail: MailDates, kind: type[CalendarPeriod] = Week) -> Calenda
 
 
 def _touched(
-    events: Sequence[Event], period: CalendarPeriod, tracker: str, past_filter: PastFilter
+    events: Sequence[EventRow], period: CalendarPeriod, tracker: str, past_filter: PastFilter
 ) -> dict[int, BugState]:
     """The states at the week's end. A bug that a fix took out of the search still belongs in it."""
     start, end = second_of(period.start), second_of(period.end)
     had_events = "bug_id IN (SELECT bug_id FROM archive_event WHERE date >= ? AND date < ?)"
     standing = f"{had_events} AND until >= ? AND since < ? AND {OF_TRACKER}"
     rows = span_rows(ALL_COLUMNS, standing, start, end, start, end, tracker_bits(tracker))
-    exits = {(event.bug_id, event.date) for event in events if event.news & LEAVING.value}
+    exits = {(event.bug_id, event.date) for event in events if event.news & LEAVING}
     wanted = {
         row.bug_id
         for row in rows
@@ -145,14 +147,15 @@ def _touched(
 
 
 def _news_lines(
-    events: Iterable[Event], touched: Mapping[int, BugState], period: CalendarPeriod
+    events: Iterable[EventRow], touched: Mapping[int, BugState], period: CalendarPeriod
 ) -> tuple[Line, ...]:
     news: dict[int, int] = defaultdict(int)
     dropped: dict[int, set[str]] = defaultdict(set)
+    telling, narrowed = ~News.RENAMED_UNSEEN.value, News.NARROWED.value
     for event in events:
-        if event.news & ~News.RENAMED_UNSEEN.value and event.bug_id in touched:
+        if event.news & telling and event.bug_id in touched:
             news[event.bug_id] |= event.news
-            if event.news & News.NARROWED.value:
+            if event.news & narrowed:
                 dropped[event.bug_id].update(event.detail.split("/"))
     return most_urgent_first(
         replace(
@@ -166,7 +169,8 @@ def _news_lines(
 
 def _sort_into_parts(lines: Sequence[Line]) -> dict[Part, tuple[Line, ...]]:
     def having(news: News, unless: News = News(0)) -> tuple[Line, ...]:  # noqa: B008
-        return tuple(line for line in lines if line.news & news and not line.news & unless)
+        wanted, unwanted = int(news), int(unless)  # Flags are ten times as slow to combine.
+        return tuple(e for e in lines if wanted & int(e.news) and not unwanted & int(e.news))
 
     # The line of a new or fixed regression already shows its priority and its culprit.
     bisected = having(News.BISECTED, unless=NEW | News.FIXED | News.CLOSED)

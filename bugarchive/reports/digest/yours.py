@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
+from msgspec import structs
+
 from bugarchive.archive.models import Bug, Commit, RepositoryCommit, Span
 from bugarchive.archive.queries.answers import Assessor
 from bugarchive.archive.queries.caching import until_archive_changes
@@ -133,7 +135,7 @@ def _lines(changes: Mapping[int, Change], period: CalendarPeriod, version: Versi
     outlooks = {key: after for key, (_, after) in changes.items()}
     outlooks |= {key: replace(outlooks[key], answer=each.answer) for key, each in assessed.items()}
     plain = plain_lines(_states(list(changes), period), period.end)
-    lines = (replace(line, outlook=outlooks[line.bug.key]) for line in plain)
+    lines = (structs.replace(line, outlook=outlooks[line.bug.key]) for line in plain)
     return sorted(lines, key=lambda line: (KIND_NAMES.index(line.bug.kind), line.bug.urgency))
 
 

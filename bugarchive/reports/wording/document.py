@@ -22,6 +22,8 @@ from bugarchive.reports.wording.phrases import (
 )
 
 UNKNOWN_STATE = "unknown"
+# Open P1s are no news, and where a tracker has thousands, their numbers would bury the rest.
+MOST_BLOCKERS_NAMED = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,19 +138,18 @@ def section_of(
     part: Part | None,
     path: str,
     room: int | None,
-    most_named: int | None = None,
 ) -> Section:
     """A section whose first `room` bugs get a line, and the rest their number.
 
     None sets no limit.
     """
     entries = entries_of(lines[:room], part)
-    rest = slice(len(entries), most_named)
     numbered: Sequence[BugState | OpenNumber]
     if isinstance(lines, Blockers):
-        numbered = [OpenNumber(lines.tracker, number_of(row.bug_id)) for row in lines.rows[rest]]
+        rest = lines.rows[len(entries) : None if room is None else MOST_BLOCKERS_NAMED]
+        numbered = [OpenNumber(lines.tracker, number_of(row.bug_id)) for row in rest]
     else:
-        numbered = [line.bug for line in lines[rest]]
+        numbered = [line.bug for line in lines[len(entries) :]]
     return Section(title, len(lines), entries, numbered, path)
 
 
