@@ -1,7 +1,8 @@
 """What is asked, and what one piece of evidence adds to an answer."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from bugarchive.fold.crashes import CrashFact
 from bugarchive.gcc.versions import Version
@@ -21,7 +22,7 @@ class CrashQuery:
     """The year whose maintained releases stand in for a missing version."""
 
 
-class Evidence(NamedTuple):
+class Evidence(Struct, frozen=True):
     """One thing that a pasted crash and a bug's crash share, or differ in.
 
     `weight` is the log of how much likelier this is of the true bug than of another.

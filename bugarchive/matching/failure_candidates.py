@@ -3,10 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from heapq import nlargest
 from math import log
 
-from bugarchive.archive.keys import number_of
+from bugarchive.archive.keys import NUMBER_BITS
 from bugarchive.archive.models import Bug, ReportedFailure
 from bugarchive.archive.queries.caching import until_archive_changes
 from bugarchive.archive.queries.lookup import bugs_by_key
@@ -21,10 +20,20 @@ MOST_CANDIDATES = 120
 MOST_TERMS = 60
 # The bugs of a term are read rarest term first, until this many have been read.
 MOST_ROWS_READ = 20_000
+# SQLite joins at most 500 selections, and a chain of inlined functions has no limit.
+MOST_TERMS_READ = 200
 # A word near the message says less of the bug than one in it.
 SETTING_WEIGHT = 0.6
 # In a small archive every word looks common, so rarity is reckoned as if it had this many bugs.
 FEWEST_BUGS = 1000
+
+WITH_TERM = "SELECT bug_id, ? AS weight FROM archive_failureterm WHERE term = ?"
+NEWEST_WITH = "SELECT MAX(bug_id) FROM archive_failureterm WHERE term IN ?"
+# Each two years between a bug and the given one cost it a point, up to five.
+_APART = f"ABS((bug_id & {(1 << NUMBER_BITS) - 1}) - ?) / {2.0 * BUGS_A_YEAR}"
+SHARING_MOST = f"""SELECT bug_id FROM ({{}}) AS weighed GROUP BY bug_id
+    ORDER BY SUM(weight) - CASE WHEN {_APART} < 5 THEN {_APART} ELSE 5 END DESC, bug_id DESC
+    LIMIT ?"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,29 +88,23 @@ def _sharing_most(question: FailureQuery) -> list[int]:
     rows = 0
     for term in sorted(question.counts, key=lambda term: (question.counts[term], term)):
         rows += question.counts[term]
-        if terms and rows > MOST_ROWS_READ:
+        if (terms and rows > MOST_ROWS_READ) or len(terms) == MOST_TERMS_READ:
             break
         terms.append(term)
-    shared: dict[int, float] = defaultdict(float)
-    for term, key in _select("term, bug_id", terms):
-        shared[key] += question.weights[term]
+    if not terms:
+        return []
     # Hundreds of bugs can share a common warning. Those of the compiler's own years go first.
-    middle = bug_of_year(question.version.year) if question.version else max(shared, default=0)
-    return nlargest(
-        MOST_CANDIDATES,
-        shared,
-        key=lambda key: (shared[key] - min(abs(number_of(key) - middle) / BUGS_A_YEAR / 2, 5), key),
-    )
+    version, weights = question.version, question.weights
+    middle = bug_of_year(version.year) if version else fixed_sql.value(NEWEST_WITH, terms)
+    weighed = " UNION ALL ".join([WITH_TERM] * len(terms))
+    values = (value for term in terms for value in (weights[term], term))
+    best = fixed_sql.rows(SHARING_MOST.format(weighed), *values, middle, middle, MOST_CANDIDATES)
+    return [key for (key,) in best]
 
 
 def _bugs_with_each(terms: Iterable[str]) -> Counter[str]:
-    rows = _select("term, COUNT(*)", list(terms), "GROUP BY term")
-    return Counter(dict(rows))
-
-
-def _select(columns: str, terms: list[str], rest: str = "") -> list[tuple[str, int]]:
-    sql = f"SELECT {columns} FROM archive_failureterm WHERE term IN ? {rest}"
-    return fixed_sql.rows(sql, terms) if terms else []
+    sql = "SELECT term, COUNT(*) FROM archive_failureterm WHERE term IN ? GROUP BY term"
+    return Counter(dict(fixed_sql.rows(sql, list(terms))))
 
 
 @until_archive_changes

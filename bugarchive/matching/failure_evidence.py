@@ -6,10 +6,10 @@ docs/matching.md says how they were chosen.
 
 import re
 from collections.abc import Iterable, Iterator, Set
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from bugarchive.archive.models import Bug, ReportedFailure
 from bugarchive.bugmail.notification import GCC_TRACKER
@@ -67,22 +67,23 @@ NUMBER = re.compile(r"\d+")
 # The largest sizes that GCC prints for any negative length, and for the limit on objects.
 USUAL_LIMITS = frozenset({2**63 - 1, *range(2**64 - 64, 2**64 + 1)})
 IMPOSSIBLE_SIZE = 2**60
+# These two read a summary in lower case, which is far quicker than ignoring case.
 SAYS_IT_IS_FALSE = re.compile(
     r"""bogus | spurious | false
       | (?:wrong|incorrect|erroneous|invalid|unexpected)(?:ly)?[ ](?!code)
       | reject | fail(?:s|ed|ure)?\b
       | (?:n't|not|cannot)[ ](?:\w+[ ])?(?:compile|work|accept|build)
       | unwanted | triggers?|triggered | \berror\b""",
-    re.VERBOSE | re.IGNORECASE,
+    re.VERBOSE,
 )
 SAYS_SOMETHING_ELSE = re.compile(
-    r"""\bICE\b | internal[ ]compiler | segfault | accept(?:s|ed)?\b(?<!not[ ]accepted)
+    r"""\bice\b | internal[ ]compiler | segfault | accept(?:s|ed)?\b(?<!not[ ]accepted)
       | wrong[ -]code
-      | \bmiss(?:ing|ed)[ ](?:\S+[ ])?(?:warn|-W|diagnos|optimi) | false[ -]negative | miscompil
+      | \bmiss(?:ing|ed)[ ](?:\S+[ ])?(?:warn|-w|diagnos|optimi) | false[ -]negative | miscompil
       | (?:n't|not|no|fails?[ ]to|should)[ ](?:be[ ])?(?:warn|diagnos|reject)
         (?<!should[ ]not[ ]warn)
       | \[meta-bug\] | error[ ]message | (?:poor|confusing|unhelpful|improve|better)[ ]""",
-    re.VERBOSE | re.IGNORECASE,
+    re.VERBOSE,
 )
 # What a log would show, if the bug needs it: by a heading, a note or a name of the library.
 VISIBLE_SETTINGS = frozenset(
@@ -108,7 +109,7 @@ LANGUAGE_OF_COMPONENT = {
 _version = lru_cache(maxsize=1024)(read_version)
 
 
-class Clue(NamedTuple):
+class Clue(Struct, frozen=True):
     """One entry of WEIGHTS as found of one bug: how far it holds, and in words for the user."""
 
     name: str
@@ -117,8 +118,7 @@ class Clue(NamedTuple):
     singles_out: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Weighed:
+class Weighed(Struct, frozen=True):
     """A bug with its clues. `comment` is the anchor of the comment with the likest failure."""
 
     bug: Bug
@@ -134,9 +134,19 @@ class Weighed:
     def score(self) -> float:
         return weight_of(self.clues)
 
+    def reasons(self, question: FailureQuery) -> list[str]:
+        """Its clues in words. The summary's are left until now, as few candidates are shown."""
+        said = (
+            f"its summary has {_spelled(self.bug.title, question)}"
+            if c.name == "focus"
+            else c.reason
+            for c in self.clues
+        )
+        return list(filter(None, said))
+
 
 def weight_of(clues: Iterable[Clue]) -> float:
-    return sum(WEIGHTS[clue.name] * clue.measure for clue in clues)
+    return sum([WEIGHTS[clue.name] * clue.measure for clue in clues])
 
 
 def weigh(question: FailureQuery, candidate: FailureCandidate) -> Weighed:
@@ -245,11 +255,7 @@ def _summary(question: FailureQuery, bug: Bug, *, is_shown: bool) -> Iterator[Cl
         return
     said = [weights[word] for word in shared & question.said]
     whole = sum(weights[word] for word in question.said if word in question.counts) or 1
-    yield Clue(
-        "focus",
-        len(shared) / len(words),
-        f"its summary has {_spelled(shared, bug.title, question)}",
-    )
+    yield Clue("focus", len(shared) / len(words))
     yield Clue("quoted too" if is_shown else "quoted", sum(said) / whole)
     yield Clue("rarest word", max(said, default=0))
     yield Clue("setting", sum(weights[word] for word in shared - question.said))
@@ -263,9 +269,10 @@ def _conditions(question: FailureQuery, bug: Bug) -> Iterator[Clue]:
 
 
 def _sort_of_bug(failure: BuildFailure, bug: Bug, report: ReportedFailure | None) -> Iterator[Clue]:
-    if KEYWORDS[failure.kind].intersection(bug.keywords) or SAYS_IT_IS_FALSE.search(bug.title):
+    summary = bug.title.lower()
+    if KEYWORDS[failure.kind].intersection(bug.keywords) or SAYS_IT_IS_FALSE.search(summary):
         yield Clue("false complaint")
-    if SAYS_SOMETHING_ELSE.search(bug.title):
+    if SAYS_SOMETHING_ELSE.search(summary):
         yield Clue("other fault")
     front_end = LANGUAGE_OF_COMPONENT.get(bug.component or "")
     if failure.kind is FailureKind.ERROR and not report and bug.component in LATER_STAGES:
@@ -332,8 +339,9 @@ def _summary_words(title: str) -> frozenset[str]:
     return frozenset(words_in(title))
 
 
-def _spelled(stems: Set[str], title: str, question: FailureQuery) -> str:
+def _spelled(title: str, question: FailureQuery) -> str:
     """The rarest few of the shared words, as the summary spells them."""
+    stems = _summary_words(title).intersection(question.weights)
     rarity = {
         word: max(question.weights[stem] for stem in found)
         for word in re.findall(r"\w[\w-]*", title)

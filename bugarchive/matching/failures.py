@@ -7,11 +7,12 @@ from math import exp
 
 from bugarchive.archive.models import Bug
 from bugarchive.archive.queries.duplicates import HeldOriginal, originals_of
+from bugarchive.archive.queries.lookup import bugs_by_key
 from bugarchive.gcc.answer.wording import Standing
 from bugarchive.gcc.failures import BuildFailure, FailureKind, plain_mistake
 from bugarchive.gcc.versions import Version
 from bugarchive.matching import verdicts
-from bugarchive.matching.failure_candidates import failure_candidates, failure_query
+from bugarchive.matching.failure_candidates import FailureQuery, failure_candidates, failure_query
 from bugarchive.matching.failure_evidence import Weighed, weigh, weight_of
 from bugarchive.matching.present import ASSUMES_MAINTAINED
 from bugarchive.matching.results import Result, Suspect, answered, unsure
@@ -83,7 +84,7 @@ def match_failure(
     question = failure_query(failure, version)
     weighed = [weigh(question, each) for each in failure_candidates(question, tracker)]
     alike = [each for each in weighed if weight_of(each.likeness) >= LEAST_LIKENESS]
-    results = _results(sorted(alike, key=lambda each: (-each.score, -each.bug.key)), version)
+    results = _results(sorted(alike, key=lambda each: (-each.score, -each.bug.key)), question)
     verdict = _verdict(results)
     assumed = (ASSUMES_MAINTAINED,) if results and version is None else ()
     said = (*ADVICE.get(verdict, ()), *_how_to_go_on(failure), *assumed)
@@ -105,16 +106,23 @@ def _how_to_go_on(failure: BuildFailure) -> tuple[str, ...]:
     return ()
 
 
-def _results(weighed: list[Weighed], version: Version | None) -> tuple[Result, ...]:
+def _results(weighed: list[Weighed], question: FailureQuery) -> tuple[Result, ...]:
     if not weighed:
         return ()
-    results = [_by_its_answer(each) for each in answered(_suspects(weighed), version)]
-    total = exp(SCORE_OF_NO_BUG) + sum(result.likelihood for result in results)
+    suspects = _suspects(weighed, question)
+    unread: list[Suspect] = []
+    if question.version is None:  # Only a version lets a bug's answer change its place.
+        suspects.sort(key=lambda each: -each.likelihood)
+        suspects, unread = suspects[:MOST_LISTED], suspects[MOST_LISTED:]
+    results = list(map(_by_its_answer, answered(suspects, question.version)))
+    total = exp(SCORE_OF_NO_BUG) + sum(
+        each.likelihood for some in (results, unread) for each in some
+    )
     best_first = sorted(results, key=lambda result: -result.likelihood)[:MOST_LISTED]
     return tuple(replace(each, likelihood=each.likelihood / total) for each in best_first)
 
 
-def _suspects(weighed: list[Weighed]) -> list[Suspect]:
+def _suspects(weighed: list[Weighed], question: FailureQuery) -> list[Suspect]:
     """The best bugs, each duplicate folded under its original. Likelihoods are not yet shares."""
     best = weighed[: 2 * BUGS_ANSWERED]
     originals = originals_of([each.bug.key for each in best])
@@ -122,18 +130,20 @@ def _suspects(weighed: list[Weighed]) -> list[Suspect]:
     for each in best:
         groups[originals[each.bug.key]].append(each)
     bugs = {each.bug.key: each.bug for each in best}
-    bugs |= Bug.objects.in_bulk({original.key for original in groups} - set(bugs))
+    bugs |= bugs_by_key({original.key for original in groups} - set(bugs))
     # An ingest may have removed an original since its link was read.
     return [
-        _suspect(bugs[original.key], group, original.missing)
+        _suspect(bugs[original.key], group, original.missing, question)
         for original, group in list(groups.items())[:BUGS_ANSWERED]
         if original.key in bugs
     ]
 
 
-def _suspect(bug: Bug, group: list[Weighed], missing_original: int | None) -> Suspect:
+def _suspect(
+    bug: Bug, group: list[Weighed], missing_original: int | None, question: FailureQuery
+) -> Suspect:
     best = group[0]
-    reasons = [each.reason for each in best.clues if each.reason]
+    reasons = best.reasons(question)
     if best.bug != bug:
         reasons.append(f"as shown in its duplicate {best.bug.number}")
     is_no_bug = bug.resolution == "INVALID"

@@ -2,7 +2,7 @@
 
 from django.utils import timezone
 
-from bugarchive.archive.models import Bug
+from bugarchive.archive.queries.freshness import newest_mail
 from bugarchive.gcc.years import year_of
 
 # A series is maintained for about three years, and its bugs date from the year before as well.
@@ -19,9 +19,7 @@ ASSUMES_MAINTAINED = (
 
 def archives_year() -> float:
     """When the archive's mail ends. One that stopped years ago still ranks its own newest first."""
-    now = timezone.now()
-    newest = Bug.objects.filter(changed__lte=now).order_by("-changed")
-    return year_of(newest.values_list("changed", flat=True).first() or now)
+    return year_of(newest_mail() or timezone.now())
 
 
 def weight_of_age(present: float, filed: float, open_in: float | None) -> float:

@@ -4,6 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 from math import exp, log, sqrt
 
+from msgspec import Struct
+
 from bugarchive.archive.models import Bug
 from bugarchive.archive.queries.duplicates import originals_of
 from bugarchive.archive.queries.lookup import bugs_by_key
@@ -22,8 +24,7 @@ UNSEEN_AT_CHECKPOINT = 3.0
 UNSEEN_IN_CXX = 1.5
 
 
-@dataclass(frozen=True, slots=True)
-class Scored:
+class Scored(Struct, frozen=True):
     """One bug's likest crash, with the evidence for it."""
 
     row: Candidate
@@ -103,7 +104,7 @@ def _best_of_each_bug(question: CrashQuery, rows: list[Candidate]) -> list[Score
         place, *details = likeness.evidence(row)
         alike = (place, line_evidence(question, row), *details)
         alive = tuple(lifetime_evidence(question, row))
-        score = sum(each.weight for each in alike + alive)
+        score = sum([each.weight for each in alike + alive])
         is_worthy = question.crash.site in (None, row.site) or score >= LEAST_SCORE_ELSEWHERE
         if is_worthy and (row.key not in best or score > best[row.key].score):
             best[row.key] = Scored(row, score, alike, alive)

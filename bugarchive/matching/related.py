@@ -58,9 +58,13 @@ def _crashing_as(
     found: dict[int, Ranked] = {}
     for question in questions:
         for each in rank(question, limit, without=family):
-            # Sharing a verifier, and nothing else, is no reason to open the other bug.
+            # Sharing a verifier or a file, and nothing else, is no reason to open the other bug.
             is_telling = not question.is_checkpoint or _shares_detail(each, question.crash)
-            if is_telling and each.best.score >= LEAST_SCORE:
+            if (
+                is_telling
+                and any(e.reason for e in each.best.likeness)
+                and each.best.score >= LEAST_SCORE
+            ):
                 found[each.bug.key] = each
     best = sorted(found.values(), key=lambda each: -each.best.score)[:limit]
     return [SameCrash(each.bug, "; ".join(each.crash_reasons)) for each in best]

@@ -84,7 +84,8 @@ def answered(suspects: Sequence[Suspect], version: Version | None) -> list[Resul
 
 
 def best_results(question: CrashQuery) -> tuple[Result, ...]:
-    ranked = rank(question, BUGS_WITH_FIXES_READ)
+    # Only a version lets a bug's fix change its place.
+    ranked = rank(question, BUGS_WITH_FIXES_READ if question.version else MOST_RESULTS)
     if not ranked:
         return ()
     suspects = [_suspect(each) for each in ranked]

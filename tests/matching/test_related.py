@@ -46,3 +46,10 @@ def test_sites_by_open_bugs_or_by_all(archive):
     assert counts == [("unexpected expression … of kind cast_expr", 1, 1), ("frob_tree", 0, 2)]
     (busiest,) = top_crash_sites(1, by_open=False)
     assert (busiest.file, [bug.number for bug in bugs_at(busiest.key)]) == ("cp/pt.cc", [2, 1])
+
+
+def test_far_lines_of_one_file_relate_nothing(archive):
+    lines = (19653, 19653, 31858)
+    summaries = (f"ICE at cp/parser.c:{line}" for line in lines)
+    archive.add(*(crashing(n, "See above.", summary=each) for n, each in enumerate(summaries, 1)))
+    assert related(archive, 1) == [2]
