@@ -1,12 +1,13 @@
 """What one version of GCC fixes and breaks against another."""
 
+from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 
 from bugarchive.archive.models import Bug
 from bugarchive.archive.queries.lookup import NotFound
 from bugarchive.archive.queries.placement import stored_calendar
-from bugarchive.archive.queries.repository_commits import in_chunks
 from bugarchive.errors import UserError
 from bugarchive.gcc.answer.exposure import Condition
 from bugarchive.gcc.crashes import architectures_in
@@ -14,18 +15,21 @@ from bugarchive.gcc.priorities import KIND_NAMES, kind_rank
 from bugarchive.gcc.versions import Version, read_version, users_version
 from bugarchive.gcc.versions.calendar import NEVER, ROUGHLY, Calendar, day_of
 from bugarchive.gcc.versions.series import FIRST_RELEASE, ORDINALS, release_name, step_of_release
-from bugarchive.reports.past import priority_group
-from bugarchive.search.engines.interface import Either, Every, Plan, Reader
+from bugarchive.search.engines.interface import AnyToken, Either, Every, Order, Plan, Reader
 from bugarchive.search.exposure_filters import condition_plan, require_exposures
+from bugarchive.search.facets import counts_by, total_of
+from bugarchive.search.finding import bugs_of
 from bugarchive.search.index import consult
 from bugarchive.search.plans import plan_of
 from bugarchive.search.query import Filter, parse_query
-
-ANY_TARGET = "any target"
-SHOWN_COLUMNS = (
-    *("tracker", "number", "title", "component", "target", "keywords", "priority", "status"),
-    *("resolution", "is_open", "status_is_from_filing", "changed"),
+from bugarchive.search.vocabulary import (
+    ANY_TARGET,
+    ARCHITECTURE,
+    DUPLICATE,
+    TARGETED,
+    filter_token,
 )
+
 LIST_TITLES = {
     "fixed": "Gone in {new}",
     "broke": "New in {new}",
@@ -43,48 +47,69 @@ class Narrowing:
     component: str = ""
     target: str = ""
 
-    def keeps(self, bug: Bug) -> bool:
-        wanted = architectures_in(self.target) or {self.target}
-        is_on_target = not self.target or not wanted.isdisjoint(targets_of(bug))
-        return is_on_target and self.component in ("", bug.component or "unknown")
+    def plan(self, reader: Reader) -> Plan:
+        """The plan for the bugs that it keeps. A duplicate would count its original twice."""
+        wanted = {
+            "component": [self.component] if self.component else [],
+            ARCHITECTURE: architectures_in(self.target) or ([self.target] if self.target else []),
+        }
+        fields = (
+            AnyToken("filters", tuple(filter_token(field, value) for value in sorted(values)))
+            for field, values in wanted.items()
+            if values
+        )
+        searched = [plan_of(parse_query(self.q), reader)] if self.q else []
+        return Every((*searched, *fields), (AnyToken("filters", (DUPLICATE,)),))
 
 
-EVERY_BUG = Narrowing()
+NOT_NARROWED = Narrowing()
+
+Stretches = Mapping[str, range]
+"""Which places are wanted of each list, by its name. A list that is left out is only counted."""
+
+
+@dataclass(frozen=True, slots=True)
+class ComparedList:
+    """One list of a comparison: the bugs that were asked for, and the counts of all."""
+
+    title: str
+    bugs: list[Bug]
+    total: int
+    by_component: Counter[str]
+    by_target: Counter[str]
 
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
-    """The bugs whose answers differ between two versions, wrong-code first, without duplicates.
+    """The bugs whose answers differ between two versions, in the lists of LIST_TITLES.
 
-    `only_known_after` affect `new`, and nothing is known of `old`. `only_known_before` affect
-    `old`, and nothing is known of `new`. `day` is that of `new`, if it is a release that was made.
+    Each is by kind, wrong-code first, and then by priority. `day` is that of `new`, if it is a
+    release that was made.
     """
 
     old: Version
     new: Version
     narrowing: Narrowing
-    fixed: list[Bug]
-    broke: list[Bug]
-    only_known_before: list[Bug]
-    only_known_after: list[Bug]
-    fixed_if_present: list[Bug]
+    lists: dict[str, ComparedList]
     day: date | None = None
-
-    def lists(self) -> dict[str, list[Bug]]:
-        return {name: getattr(self, name) for name in LIST_TITLES}
 
 
 def compare_versions(
-    old: str | None, new: str | None, narrowing: Narrowing = EVERY_BUG
+    old: str | None,
+    new: str | None,
+    narrowing: Narrowing = NOT_NARROWED,
+    stretches: Stretches | None = None,
 ) -> Comparison:
-    """The versions are as typed."""
+    """The versions are as typed. With no `stretches`, each list is whole."""
     before, after = users_version(old), users_version(new)
     if before is None or after is None:
         raise UserError("give two versions of GCC to compare, such as 13.2 and 14.2")
-    return _compare(before, after, narrowing, None)
+    return Comparison(before, after, narrowing, _lists(before, after, narrowing, stretches))
 
 
-def release_changes(name: str, narrowing: Narrowing = EVERY_BUG) -> Comparison:
+def release_changes(
+    name: str, narrowing: Narrowing = NOT_NARROWED, stretches: Stretches | None = None
+) -> Comparison:
     """What a release, made or next to come, changed against the release before it."""
     version, calendar = read_version(name), stored_calendar()
     if version is None or version.release is None:
@@ -97,7 +122,8 @@ def release_changes(name: str, narrowing: Narrowing = EVERY_BUG) -> Comparison:
         raise NotFound(f"the archive knows of no release {version} of GCC with one before it")
     window = calendar.release(series, step)
     day = day_of(window.latest) if window.latest - window.earliest < ROUGHLY else None
-    return _compare(_release_before(series, step, calendar), version.plain, narrowing, day)
+    old, new = _release_before(series, step, calendar), version.plain
+    return Comparison(old, new, narrowing, _lists(old, new, narrowing, stretches), day)
 
 
 def releases_of(branch: str) -> list[str]:
@@ -111,10 +137,6 @@ def kind_of(bug: Bug) -> str | None:
     return KIND_NAMES[kind_rank(bug.keywords, bug.title)]
 
 
-def targets_of(bug: Bug) -> list[str]:
-    return sorted(architectures_in(bug.target or "")) or [ANY_TARGET]
-
-
 def _release_before(series: int, step: int, calendar: Calendar) -> Version:
     """Before a series' first release comes the newest that the series before it had made."""
     if step > FIRST_RELEASE:
@@ -126,46 +148,47 @@ def _release_before(series: int, step: int, calendar: Calendar) -> Version:
     return read_version(name) or Version(name)
 
 
-def _compare(old: Version, new: Version, narrowing: Narrowing, day: date | None) -> Comparison:
+def _lists(
+    old: Version, new: Version, narrowing: Narrowing, stretches: Stretches | None
+) -> dict[str, ComparedList]:
+    """The index counts and orders them, since a list may have thousands of bugs."""
     require_exposures()
-    node = parse_query(narrowing.q)
 
-    def find(reader: Reader) -> list[list[int]]:
-        narrowed = plan_of(node, reader)
-        had, has = (condition_plan(each, Condition.AFFECTED, reader) for each in (old, new))
-        lacked, lacks = _clear_plan(old, reader), _clear_plan(new, reader)
-        plans = (
-            Every((narrowed, had, lacks)),
-            Every((narrowed, has, lacked)),
-            Every((narrowed, had), (has, lacks)),
-            Every((narrowed, has), (had, lacked)),
-            Every(
-                (narrowed, lacks, plan_of(Filter("fixed-in", (str(new),)), reader)), (had, lacked)
-            ),
-        )
-        return [[key for (key,) in reader.values(plan, ["key"])] for plan in plans]
+    def find(reader: Reader) -> dict[str, ComparedList]:
+        kept, lists = narrowing.plan(reader), {}
+        for name, differing in _plans(old, new, reader).items():
+            plan = Every((differing, kept))
+            counts = reader.facets(plan)
+            places = range(total := total_of(counts))
+            wanted = places if stretches is None else stretches.get(name, range(0))
+            places = places[wanted.start : wanted.stop]
+            keys = reader.top(plan, Order("gravity"), places.start, len(places))
+            untargeted = total - counts.get(TARGETED, 0)
+            lists[name] = ComparedList(
+                LIST_TITLES[name].format(old=old, new=new),
+                list(bugs_of(keys)),
+                total,
+                counts_by("component", counts),
+                counts_by(ARCHITECTURE, counts) + Counter({ANY_TARGET: untargeted}),
+            )
+        return lists
 
-    fixed, broke, before, after, unsure = (
-        list(filter(narrowing.keeps, _most_serious_first(keys))) for keys in consult(find)
-    )
-    return Comparison(old, new, narrowing, fixed, broke, before, after, unsure, day)
+    return consult(find)
+
+
+def _plans(old: Version, new: Version, reader: Reader) -> dict[str, Plan]:
+    had, has = (condition_plan(each, Condition.AFFECTED, reader) for each in (old, new))
+    lacked, lacks = _clear_plan(old, reader), _clear_plan(new, reader)
+    fixed_in_it = plan_of(Filter("fixed-in", (str(new),)), reader)
+    return {
+        "fixed": Every((had, lacks)),
+        "broke": Every((has, lacked)),
+        "only_known_after": Every((has,), (had, lacked)),
+        "only_known_before": Every((had,), (has, lacks)),
+        "fixed_if_present": Every((lacks, fixed_in_it), (had, lacked)),
+    }
 
 
 def _clear_plan(version: Version, reader: Reader) -> Plan:
     conditions = (Condition.FIXED, Condition.PREDATES)
     return Either(tuple(condition_plan(version, each, reader) for each in conditions))
-
-
-def _most_serious_first(keys: list[int]) -> list[Bug]:
-    bugs = (
-        Bug.objects.only(*SHOWN_COLUMNS).filter(duplicate_of=None).exclude(resolution="DUPLICATE")
-    )
-    return sorted(
-        (bug for some in in_chunks(keys) for bug in bugs.filter(key__in=some)),
-        key=lambda bug: (
-            kind_rank(bug.keywords, bug.title),
-            priority_group(bug.priority),
-            bug.component or "",
-            -bug.number,
-        ),
-    )

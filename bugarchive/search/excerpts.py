@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from bugarchive.archive.storage.threads import packed_threads, unpack_comments
 from bugarchive.bugmail.addresses import hide_addresses
@@ -23,16 +24,14 @@ _LEADING_HYPHENS = re.compile(r"--?(?=[a-z])")
 Span = tuple[int, int]
 
 
-@dataclass(frozen=True, slots=True)
-class Segment:
+class Segment(Struct, frozen=True):
     """A stretch of a title or an excerpt, which either matches the query or does not."""
 
     text: str
     is_match: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Excerpt:
+class Excerpt(Struct, frozen=True):
     """The passage of a comment that shows why a bug was found, with addresses hidden.
 
     `anchor` and `number` are the comment's.
@@ -125,7 +124,7 @@ def _densest(spans: list[Span]) -> Span:
         shown = sum(-CHARACTERS_BEFORE <= other - span[0] < CHARACTERS_AFTER for other, _ in spans)
         return shown, span[1] - span[0]
 
-    return max(spans, key=worth)
+    return spans[0] if len(spans) == 1 else max(spans, key=worth)
 
 
 def _window(text: str, span: Span) -> str:
@@ -147,8 +146,9 @@ def _word_length(text: str) -> int:
 
 
 def _marked(text: str, terms: list[_Term]) -> tuple[Segment, ...]:
-    folded = fold(text)
-    spaced = spaced_parts(folded)
+    folded = fold(text) if terms else ""
+    terms = [term for term in terms if term.longest_token in folded]
+    spaced = spaced_parts(folded) if terms else ""
     segments, done = [], 0
     for start, end in sorted(span for term in terms for span in term.spans(folded, spaced)):
         if end > done:
@@ -156,4 +156,4 @@ def _marked(text: str, terms: list[_Term]) -> tuple[Segment, ...]:
             segments += [Segment(text[done:start], False), Segment(text[start:end], True)]
             done = end
     segments.append(Segment(text[done:], False))
-    return tuple(segment for segment in segments if segment.text)
+    return tuple([segment for segment in segments if segment.text])

@@ -5,13 +5,14 @@ few tokens however long it lived, and a position is in one block of each size.
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from bugarchive.archive.models import Archive
 from bugarchive.archive.queries.answers import Assessor
 from bugarchive.archive.storage.testimonies import Reach
 from bugarchive.errors import UserError
 from bugarchive.gcc.answer.exposure import Condition
-from bugarchive.gcc.answer.extents import END, KINDS, ExtentKind, position_of
+from bugarchive.gcc.answer.extents import END, KINDS, Extent, ExtentKind, position_of
 from bugarchive.gcc.versions import Version, read_version
 from bugarchive.gcc.versions.points import Point, whole_step
 from bugarchive.gcc.versions.reading import Vendor
@@ -25,16 +26,22 @@ HAS_FIX_SOMEWHERE = "fixed-in=any"
 
 
 def exposure_tokens(reach: Reach) -> Iterator[str]:
-    """The filter tokens of one bug."""
-    for kind, start, end in reach.extents:
-        end = 1 << LARGEST_BLOCK if end == END else end
-        while start < end:
-            size = min((start & -start or end).bit_length(), (end - start).bit_length()) - 1
-            yield _block_token(kind, size, start)
-            start += 1 << size
+    """The filter tokens of one bug, some of them already joined by blanks."""
+    yield from map(_extent_tokens, reach.extents)
     yield from version_tokens("fixed-in", reach.fixed_in)
     if reach.has_fix:
         yield HAS_FIX_SOMEWHERE
+
+
+@lru_cache(maxsize=4096)  # Bugs begin and end at the same few releases.
+def _extent_tokens(extent: Extent) -> str:
+    kind, start, end = extent
+    tokens, end = [], 1 << LARGEST_BLOCK if end == END else end
+    while start < end:
+        size = min((start & -start or end).bit_length(), (end - start).bit_length()) - 1
+        tokens.append(_block_token(kind, size, start))
+        start += 1 << size
+    return " ".join(tokens)
 
 
 def version_tokens(field: str, versions: list[str]) -> list[str]:

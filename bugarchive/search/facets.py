@@ -4,14 +4,15 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from msgspec import Struct
+
 from bugarchive.gcc.markers import branch_order
 from bugarchive.search.query import UNKNOWN
 from bugarchive.search.query.fields import FACETS
-from bugarchive.search.vocabulary import read_token
+from bugarchive.search.vocabulary import facet_token, read_token
 
 
-@dataclass(frozen=True, slots=True)
-class FacetValue:
+class FacetValue(Struct, frozen=True):
     """One value of a field, and how many of the matches have it."""
 
     value: str
@@ -39,6 +40,17 @@ def read_facets(counts: Mapping[str, int]) -> tuple[Facet, ...]:
         if field in tallies:
             tallies[field][spellings.setdefault(token.lower(), value)] += count
     return tuple(Facet(field, _in_order(field, tally)) for field, tally in tallies.items())
+
+
+def counts_by(field: str, counts: Mapping[str, int]) -> Counter[str]:
+    """One field's part of an engine's counts of facet tokens."""
+    prefix = facet_token(field, "")
+    return Counter({read_token(t)[1]: count for t, count in counts.items() if t.startswith(prefix)})
+
+
+def total_of(counts: Mapping[str, int]) -> int:
+    """How many bugs were counted. Each has one component, if only the unknown one."""
+    return counts_by("component", counts).total()
 
 
 def _in_order(field: str, tally: Counter[str]) -> tuple[FacetValue, ...]:

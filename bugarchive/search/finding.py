@@ -9,14 +9,14 @@ from bugarchive.archive.queries.lookup import bugs_by_key
 from bugarchive.matching import LogMatch
 from bugarchive.search.engines.interface import Order, Reader
 from bugarchive.search.excerpts import Excerpt, Highlighter, Segment
-from bugarchive.search.facets import Facet, read_facets
+from bugarchive.search.facets import Facet, read_facets, total_of
 from bugarchive.search.hints import hints_for
 from bugarchive.search.index import consult
 from bugarchive.search.intent import SearchIntent, read_intent
 from bugarchive.search.jumps import read_bug_names
 from bugarchive.search.plans import plan_of
 from bugarchive.search.query import Node, QueryError
-from bugarchive.search.vocabulary import DATED, EVERY_BUG
+from bugarchive.search.vocabulary import UNDATED
 
 DEFAULT_LIMIT = 25
 MAX_LIMIT = 1000
@@ -145,7 +145,8 @@ def _run(
 ) -> tuple[list[int], Results]:
     plan = intent.plan(reader)
     counts = reader.facets(plan)
-    total, sorts = counts.get(EVERY_BUG, 0), _telling_sorts(intent, DATED in counts)
+    total = total_of(counts)
+    sorts = _telling_sorts(intent, has_dates=counts.get(UNDATED, 0) < total)
     sort = search.sort if search.sort and search.sort in sorts else sorts[0]
     ranked = intent.ranking(plan) if sort is Sort.RELEVANCE else plan
     keys = reader.top(ranked, _ORDERS.get(sort), search.offset, limit) if total else []
@@ -153,7 +154,7 @@ def _run(
     return keys, Results(total, sort, sorts, read_facets(counts), hints, intent.match)
 
 
-def _telling_sorts(intent: SearchIntent, has_dates: bool) -> tuple[Sort, ...]:
+def _telling_sorts(intent: SearchIntent, *, has_dates: bool) -> tuple[Sort, ...]:
     tells = {
         Sort.RELEVANCE: intent.has_relevance,
         Sort.CHANGED: has_dates,

@@ -2,12 +2,19 @@
 
 from datetime import datetime
 
+from bugarchive.gcc.crashes import architectures_in
 from bugarchive.search.tokens import fold
 
-EVERY_BUG = "all"
-"""A facet that each bug has, so that counting facets gives the total too."""
-DATED = "dated"
-"""A facet of the bugs that have any dated mail."""
+# Counting takes time for each facet token of each match, so these two mark the rarer case.
+UNDATED = "undated"
+"""A facet of the bugs that have no dated mail."""
+TARGETED = "targeted"
+"""A facet of the bugs whose target names an architecture. The others have no facet for it."""
+DUPLICATE = "duplicate"
+"""A filter token of the bugs that are marked as a duplicate."""
+ARCHITECTURE = "architecture"
+"""A field that no query has: what `targets_of` makes of a bug's target."""
+ANY_TARGET = "any target"
 
 _BLANK = "␣"  # Tokens are separated by blanks, and a component can be "User Interface".
 _NUMBER_BITS = 30
@@ -28,6 +35,11 @@ def read_token(token: str) -> tuple[str, str]:
     """The field and the value of a facet or filter token."""
     field, _, value = token.partition("=")
     return field, value.replace(_BLANK, " ")
+
+
+def targets_of(target: str | None) -> list[str]:
+    """The architectures that a bug's Target field names, or else ANY_TARGET."""
+    return sorted(architectures_in(target)) or [ANY_TARGET]
 
 
 def name_token(name: str, address: str = "") -> str:

@@ -157,6 +157,32 @@ def test_a_comparison_is_the_same_in_every_form(stories, client):
     assert client.get("/api/compare?from=13.2").status_code == 400
 
 
+def test_a_long_comparison_is_paged_with_the_gravest_first(each_engine, archive, client):
+    def gone(number, more=""):
+        story = f"2023-08-01 file Summary=[13 Regression] Frobs; Version=13.2.0{more}\n"
+        closing = "2023-09-04 set Status=RESOLVED; Resolution=FIXED -- Fixed for 13.3 and 14."
+        return thread_of(number, story + closing)
+
+    copy = gone(200)
+    copy.mark_duplicate("2023-09-05 09:00", first := gone(1, "; Keywords=wrong-code"))
+    archive.add(first, gone(2, "; Priority=P1; Target=aarch64"), *map(gone, range(3, 104)), copy)
+    expected = [1, 2, *range(103, 2, -1)]
+    assert client.get("/api/compare?from=13.2&to=14.2").json()["fixed"] == expected
+
+    def numbers(shown):
+        return [int(row.a.text) for row in shown.select("[data-result]")]
+
+    opening = page(client, "/compare?from=13.2&to=14.2")
+    assert numbers(opening) == expected[:50]
+    assert words(opening.find("a", string="any target").find_parent("tr")) == "any target 102 0"
+    whole = page(client, opening.find("a", string="All 103")["href"])
+    rest = page(client, "/compare" + whole.select_one("[rel=next]")["href"])
+    assert numbers(whole) + numbers(rest) == expected
+    assert "ends before" in page(client, "/compare?from=13.2&to=14.2&list=fixed&page=9").text
+    assert "must be one of" in page(client, "/releases/13.3?list=all", 400).text
+    assert numbers(page(client, "/releases/13.3?target=aarch64-linux-gnu")) == [2]
+
+
 def test_an_archive_of_the_first_release_answers_but_lists_nothing_until_rebuilt(stories, client):
     before = client.get("/api/bugs/700025?gcc=13.3").json()["answer"]
     StoredTestimony.objects.all().delete()

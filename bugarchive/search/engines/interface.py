@@ -3,7 +3,7 @@
 Every text that it is given is already a row of tokens with blanks between them.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Protocol
@@ -12,7 +12,7 @@ PHRASE_FIELDS = ("summary", "text", "quoted", "code", "ice", "frame")
 """Their tokens have positions and frequencies."""
 SET_FIELDS = ("summary_wholes", "text_wholes", "code_wholes", "crash_wholes", "filters", "facets")
 """Their tokens are only there or not. Those of `facets` can be counted."""
-COLUMNS = ("key", "stamp", "number", "opened", "changed", "priority")
+COLUMNS = ("key", "stamp", "number", "opened", "changed", "priority", "gravity")
 """One integer a document, from 0 to 2**63 - 1, to sort by, compare and read back."""
 
 MAX_TOKEN_LENGTH = 2000
@@ -98,7 +98,7 @@ class Order:
     descending: bool = True
 
 
-class Reader(Protocol):
+class Reader(Hashable, Protocol):
     """The index as it was at one commit."""
 
     def size(self) -> int: ...

@@ -13,7 +13,7 @@ SINGLE_VALUES = (
 )
 _BUG_COLUMNS = (
     *("key", "stamp", "number", "title", "is_open", "is_regression", "opened", "changed"),
-    *("keywords", "branches", "known_to_fail", "known_to_work", *SINGLE_VALUES),
+    *("keywords", "branches", "known_to_fail", "known_to_work", "duplicate_of", *SINGLE_VALUES),
 )
 _CRASH_COLUMNS = ("bug", "message", "error", "function", "file", "line", "pass_name", "frames")
 

@@ -9,7 +9,7 @@ from bugarchive.archive.storage.threads import EMPTY_THREAD, unpack_thread
 from bugarchive.bugmail.notification import Person
 from bugarchive.fold.thread import BugThread
 from bugarchive.gcc.blocks import Kind
-from bugarchive.gcc.priorities import PRIORITIES
+from bugarchive.gcc.priorities import KIND_NAMES, PRIORITIES, kind_rank
 from bugarchive.gcc.roles import Role
 from bugarchive.search.engines.interface import IndexDocument
 from bugarchive.search.exposure_filters import exposure_tokens, version_tokens
@@ -18,13 +18,17 @@ from bugarchive.search.query.fields import FACETS
 from bugarchive.search.query.tree import UNKNOWN
 from bugarchive.search.tokens import BREAK, fold, indexed_parts, wholes
 from bugarchive.search.vocabulary import (
-    DATED,
-    EVERY_BUG,
+    ANY_TARGET,
+    ARCHITECTURE,
+    DUPLICATE,
+    TARGETED,
+    UNDATED,
     date_rank,
     facet_token,
     filter_token,
     name_token,
     ranked,
+    targets_of,
 )
 
 PASTED_KINDS = frozenset(
@@ -50,14 +54,16 @@ def _document(rows: BugRows) -> IndexDocument:
 
 
 def _columns(bug: dict[str, Any]) -> dict[str, int]:
-    number = bug["number"]
+    number, priority = bug["number"], _PRIORITY_RANKS.get(bug["priority"], 0)
+    kind = len(KIND_NAMES) - kind_rank(bug["keywords"], bug["title"])
     return {
         "key": bug["key"],
         "stamp": bug["stamp"],
         "number": number,
         "opened": ranked(date_rank(bug["opened"]), number),
         "changed": ranked(date_rank(bug["changed"]), number),
-        "priority": ranked(_PRIORITY_RANKS.get(bug["priority"], 0), number),
+        "priority": ranked(priority, number),
+        "gravity": ranked(kind * (len(PRIORITIES) + 1) + priority, number),
     }
 
 
@@ -112,10 +118,14 @@ def _value_fields(rows: BugRows, thread: BugThread) -> dict[str, str]:
     filters += exposure_tokens(unpack_reach(rows.packed_reach)) if rows.packed_reach else ()
     filters += version_tokens("known-to-fail", rows.bug["known_to_fail"])
     filters += version_tokens("known-to-work", rows.bug["known_to_work"])
+    if rows.bug["duplicate_of"] or rows.bug["resolution"] == "DUPLICATE":
+        filters.append(DUPLICATE)
     people = {entry.who for entry in thread.entries} | {one.author for one in thread.comments}
     filters += [_names(person) for person in people if person and (person.name or person.address)]
-    facets = [facet_token(name, value) for name in FACETS for value in values[name]]
-    facets += [EVERY_BUG, DATED] if rows.bug["changed"] else [EVERY_BUG]
+    is_targeted = values[ARCHITECTURE] != [ANY_TARGET]
+    counted = (*FACETS, ARCHITECTURE) if is_targeted else FACETS
+    facets = [facet_token(name, value) for name in counted for value in values[name]]
+    facets += [TARGETED] * is_targeted + [UNDATED] * (not rows.bug["changed"])
     return {"filters": " ".join(filters), "facets": " ".join(dict.fromkeys(facets))}
 
 
@@ -126,6 +136,7 @@ def _values(rows: BugRows, thread: BugThread) -> dict[str, list[str]]:
     held = {
         **{name: [bug[name]] if bug[name] else [] for name in SINGLE_VALUES},
         "keyword": bug["keywords"],
+        ARCHITECTURE: targets_of(bug["target"]),
         "regression": bug["branches"],
         "pass": [crash["pass_name"] for crash in rows.crashes if crash["pass_name"]],
         "commenter": [author.address or author.name for author in authors if author],

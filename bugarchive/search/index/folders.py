@@ -11,6 +11,7 @@ import uuid
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import asdict, dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from django.conf import settings
@@ -22,7 +23,7 @@ from bugarchive.search.engines.interface import Engine, IndexDocument
 from bugarchive.search.index.checksums import keeping_checksums
 
 # Raise this when a change to tokens, documents or fields would alter what a bug is indexed as.
-SCHEMA_VERSION = 4
+SCHEMA_VERSION = 5
 
 _NOTE = "position.json"
 _DAMAGED = "damaged"
@@ -33,7 +34,13 @@ def index_root() -> Path:
 
 
 def engine_root() -> Path:
-    return index_root() / str(settings.SEARCH_ENGINE)
+    return _within(settings.DATA_DIR, "index", settings.SEARCH_ENGINE)
+
+
+@lru_cache(maxsize=16)
+def _within(folder: Path, *names: str) -> Path:
+    """Each search asks for the same few paths, and pathlib is slow to join them."""
+    return Path(folder, *names)
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,13 +66,13 @@ class Generation:
     @classmethod
     def published(cls) -> "Generation | None":
         try:
-            return cls(**json.loads((engine_root() / _NOTE).read_bytes()))
+            return cls(**json.loads(_within(engine_root(), _NOTE).read_bytes()))
         except (OSError, ValueError, TypeError):
             return None
 
     @property
     def folder(self) -> Path:
-        return engine_root() / self.name
+        return _within(engine_root(), self.name)
 
     def engine(self) -> Engine:
         return load_engine(settings.SEARCH_ENGINE, self.folder)
@@ -91,7 +98,7 @@ class Generation:
             return "belongs to another archive"
         if not is_in_lineage(self.position, archive):
             return "holds mail that the database has lost, as when a backup is restored"
-        if not self.folder.is_dir() or (self.folder / _DAMAGED).exists():
+        if not self.folder.is_dir() or _within(self.folder, _DAMAGED).exists():
             return "is damaged"
         return None
 

@@ -12,8 +12,14 @@ from bugarchive.matching import SameCrash, same_crash_bugs
 from bugarchive.search.engines.interface import AnyToken, Either, Every, Phrase, Plan, Reader
 from bugarchive.search.filters import keys_plan
 from bugarchive.search.index import consult
-from bugarchive.search.similar.resemblance import Rarity, Resemblance, Yardstick, fields_of
-from bugarchive.search.similar.traits import Traits, traits_of
+from bugarchive.search.similar.resemblance import (
+    Rarity,
+    Resemblance,
+    Yardstick,
+    fields_of,
+    rarity_in,
+)
+from bugarchive.search.similar.traits import Traits, traits_from, traits_of
 from bugarchive.search.vocabulary import filter_token
 
 MOST_SIMILAR = 10
@@ -64,7 +70,8 @@ def lookalikes_of(report: BugReport, limit: int) -> list[SimilarBug]:
     """
     bug = report.bug
     listed = frozenset(related.bug.key for related in report.related[:MOST_EXCLUDED] if related.bug)
-    inquiry = Inquiry(traits_of([bug])[bug.key], bug.tracker, key=bug.key, without=listed)
+    traits = traits_from(bug, report.thread.comments)
+    inquiry = Inquiry(traits, bug.tracker, key=bug.key, without=listed)
     return nearest_bugs(inquiry, limit, CANDIDATES_FOR_A_PAGE)
 
 
@@ -79,7 +86,7 @@ def nearest_bugs(inquiry: Inquiry, limit: int, candidates: int = CANDIDATES) -> 
 
 
 def _nearest(inquiry: Inquiry, limit: int, candidates: int, reader: Reader) -> list[SimilarBug]:
-    rarity = Rarity(reader)
+    rarity = rarity_in(reader)
     yardstick = Yardstick(inquiry.traits, rarity)
     crashes = {each.bug.key: each.reason for each in inquiry.same_crash}
     culprits = _of_same_culprit(inquiry.culprits)

@@ -1,9 +1,9 @@
 """How much one report resembles another, and in what."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from math import exp, log, sqrt
-from weakref import WeakKeyDictionary
 
 from bugarchive.search.engines.interface import Reader
 from bugarchive.search.similar.traits import Traits, is_flag, is_whole
@@ -32,36 +32,43 @@ CODE_LINES_OF_A_TEST = 4
 # Added to each report's length, or a one-line bug would resemble whatever has its rarest word.
 TERMS_OF_ANY_REPORT = 30
 TERMS_NAMED = 5
-MOST_COUNTS_KEPT = 50_000
+MOST_TERMS_KEPT = 50_000
 
-# A reader shows one state of the index, and serves many requests.
-_COUNTS_BY_READER: WeakKeyDictionary[Reader, dict[str, int]] = WeakKeyDictionary()
+
+class _Remembered(dict[str, float]):
+    """A function's values by term. Looking one up calls no Python, as it would with `cache`."""
+
+    def __init__(self, work_out: Callable[[str], float]) -> None:
+        self._work_out = work_out
+
+    def __missing__(self, term: str) -> float:
+        if len(self) > MOST_TERMS_KEPT:
+            self.clear()
+        value = self[term] = self._work_out(term)
+        return value
 
 
 class Rarity:
     """How many of the archive's bugs have a term, and so how much it tells to share it."""
 
     def __init__(self, reader: Reader) -> None:
-        self._reader = reader
-        self._counts = _COUNTS_BY_READER.setdefault(reader, {})
-        if len(self._counts) > MOST_COUNTS_KEPT:
-            self._counts = _COUNTS_BY_READER[reader] = {}
         self.bugs = reader.size() + BUGS_UNSEEN
-
-    def count(self, term: str) -> int:
-        if term not in self._counts:
-            self._counts[term] = sum(self._reader.frequency(f, term) for f in fields_of(term))
-        return self._counts[term]
-
-    def of(self, term: str) -> float:
-        return log(1 + self.bugs / (1 + self.count(term)))
+        counts = _Remembered(lambda term: sum(reader.frequency(f, term) for f in fields_of(term)))
+        squares = _Remembered(lambda term: log(1 + self.bugs / (1 + counts[term])) ** 2)
+        self.count, self._square = counts.__getitem__, squares.__getitem__
 
     def mass(self, terms: Iterable[str]) -> float:
         """The squared length of the terms as a vector."""
-        return sum(self.of(term) ** 2 for term in terms)
+        return sum(map(self._square, terms))
 
     def rarest(self, terms: Iterable[str]) -> list[str]:
-        return sorted(terms, key=lambda term: (self.count(term), term))
+        return sorted(sorted(terms), key=self.count)
+
+
+@lru_cache(maxsize=1)
+def rarity_in(reader: Reader) -> Rarity:
+    """A reader shows one state of the index, and serves many requests."""
+    return Rarity(reader)
 
 
 def fields_of(term: str) -> tuple[str, str]:

@@ -3,10 +3,13 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import lru_cache
+
+from django.utils.functional import cached_property
 
 from bugarchive.archive.models import Bug
 from bugarchive.archive.storage.threads import packed_threads, unpack_comments
+from bugarchive.fold.thread import ThreadComment
 from bugarchive.gcc.crashes import architectures_in
 from bugarchive.gcc.failures import BuildFailure, failures_in_comment, plain_mistake
 from bugarchive.gcc.markers import find_marker
@@ -20,13 +23,13 @@ SHORTEST_CODE_LINE = 16
 # Each line of `gcc -v` tells of the reporter's installation, and each address of the reporter.
 INSTALLATION = re.compile(
     r"""
-      ^(?:configured[ ]with:.*(?:\n(?:--|\S*[ ]--).*)*     # Bugzilla wraps this one
+      \n(?:configured[ ]with:.*(?:\n(?:--|\S*[ ]--).*)*     # Bugzilla wraps this one
         | [ ]*\S*/collect2 \s (?:.|\n(?!\n)){0,4000}? crtn\.o  # and the linker's command
         | collect_\w+=.* | using[ ]built-in[ ]specs.* | reading[ ]specs[ ]from.*
         | thread[ ]model:.* | supported[ ]lto.* | offload_target_.* | ggc[ ]heuristics:.*
         | ignoring[ ](?:nonexistent|duplicate)[ ]directory.* | please[ ](?:submit|include)[ ].* )
     """,
-    re.VERBOSE | re.MULTILINE,
+    re.VERBOSE,
 )
 # https://godbolt.org/z/4hxW    the folders of /home/kit/src/t.c    kit@example.org
 WHEREABOUTS = re.compile(r"://\S+|/(?:[\w.+-]{1,80}/)+|@[\w.-]+")
@@ -67,7 +70,7 @@ class Traits:
     @cached_property
     def terms(self) -> frozenset[str]:
         """The words, names and flags of the summary and the description, as the index has them."""
-        text = INSTALLATION.sub("", fold(self.description[:CHARACTERS_READ]))
+        text = INSTALLATION.sub("\n", fold(f"\n{self.description[:CHARACTERS_READ]}"))
         return self.summary_terms | _terms(WHEREABOUTS.sub(" ", text))
 
     @cached_property
@@ -99,20 +102,25 @@ class Traits:
 
 
 def traits_of(bugs: Sequence[Bug]) -> dict[int, Traits]:
-    """By the bugs' keys. Where the archive lacks a description, the first comment stands in."""
-    rows = packed_threads((bug.key for bug in bugs), MAX_PACKED_THREAD)
-    first = {key: next(unpack_comments(packed), None) for key, packed in rows}
+    """By the bugs' keys."""
+    packed = dict(packed_threads((bug.key for bug in bugs), MAX_PACKED_THREAD))
     return {
-        bug.key: Traits(
-            bug.title,
-            comment.own_text() if (comment := first.get(bug.key)) else "",
-            bug.component,
-            tuple(bug.keywords),
-            bug.target,
-            year_filed(bug.opened, bug.number),
-        )
+        bug.key: traits_from(bug, unpack_comments(packed[bug.key]) if bug.key in packed else ())
         for bug in bugs
     }
+
+
+def traits_from(bug: Bug, comments: Iterable[ThreadComment]) -> Traits:
+    """Where the archive lacks a description, the first comment stands in."""
+    first = next(iter(comments), None)
+    return Traits(
+        bug.title,
+        first.own_text() if first else "",
+        bug.component,
+        tuple(bug.keywords),
+        bug.target,
+        year_filed(bug.opened, bug.number),
+    )
 
 
 def is_flag(term: str) -> bool:
@@ -125,6 +133,10 @@ def is_whole(term: str) -> bool:
 
 
 def _terms(folded: str) -> frozenset[str]:
-    words: Iterable[str] = set(indexed_parts(folded).split()) - FILLERS
-    names = (name for name in wholes(folded) if len(name.strip("_0123456789")) > 1)
-    return frozenset((*(word for word in words if not NO_WORD.fullmatch(word)), *names))
+    words = filter(_is_word, set(indexed_parts(folded).split()))
+    return frozenset(words).union([n for n in wholes(folded) if len(n.strip("_0123456789")) > 1])
+
+
+@lru_cache(maxsize=50_000)
+def _is_word(part: str) -> bool:
+    return part not in FILLERS and not NO_WORD.fullmatch(part)

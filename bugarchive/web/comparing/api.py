@@ -16,8 +16,8 @@ from bugarchive.reports.comparison import (
     compare_versions,
     kind_of,
     release_changes,
-    targets_of,
 )
+from bugarchive.search.vocabulary import targets_of
 from bugarchive.web.api.errors import ErrorOut
 
 ERRORS = {400: ErrorOut, 404: ErrorOut, 503: ErrorOut}
@@ -99,7 +99,7 @@ def get_release_changes(
 
 
 def comparison_out(comparison: Comparison) -> ComparisonOut:
-    lists = comparison.lists()
+    lists = {name: each.bugs for name, each in comparison.lists.items()}
     return ComparisonOut(
         old=comparison.old.label,
         new=comparison.new.label,
@@ -110,7 +110,7 @@ def comparison_out(comparison: Comparison) -> ComparisonOut:
                 summary=hide_addresses(bug.title),
                 kind=kind_of(bug),
                 component=bug.component,
-                targets=targets_of(bug),
+                targets=targets_of(bug.target),
                 priority=bug.priority,
                 state=bug.state_words,
             )

@@ -22,18 +22,23 @@ _PLAIN_TEXT = "text/plain; charset=utf-8"
 View = Callable[[HttpRequest], HttpResponseBase]
 
 
-def read_search(request: HttpRequest) -> Search:
-    """The search that a request's address asks for."""
+def page_number(request: HttpRequest) -> int:
     page = request.GET.get("page") or "1"
     if not (page.isdecimal() and len(page) < 10 and 1 <= int(page) <= LAST_PAGE):
         raise QueryError(
             f"The page must be from 1 to {LAST_PAGE:,}. To get further, narrow the query."
         )
+    return int(page)
+
+
+def read_search(request: HttpRequest) -> Search:
+    """The search that a request's address asks for."""
+    offset = (page_number(request) - 1) * DEFAULT_LIMIT
     return Search(
         query=request.GET.get("q", "").strip(),
         tracker=request.GET.get("tracker") or None,
         sort=read_sort(request.GET.get("sort")),
-        offset=(int(page) - 1) * DEFAULT_LIMIT,
+        offset=offset,
     )
 
 

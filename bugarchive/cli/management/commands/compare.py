@@ -8,7 +8,6 @@ from bugarchive.bugmail.addresses import hide_addresses
 from bugarchive.cli.base import ArchiveCommand
 from bugarchive.cli.progress import progress_bar
 from bugarchive.reports.comparison import (
-    LIST_TITLES,
     Comparison,
     Narrowing,
     compare_versions,
@@ -47,11 +46,10 @@ class Command(ArchiveCommand):
             self._print(comparison)
 
     def _print(self, comparison: Comparison) -> None:
-        for name, bugs in comparison.lists().items():
-            if bugs or name in ("fixed", "broke"):
-                title = LIST_TITLES[name].format(old=comparison.old, new=comparison.new)
-                self.say(f"{title}: {len(bugs):,}")
-                for bug in bugs:
+        for name, listed in comparison.lists.items():
+            if listed.total or name in ("fixed", "broke"):
+                self.say(f"{listed.title}: {listed.total:,}")
+                for bug in listed.bugs:
                     facts = ", ".join(filter(None, (kind_of(bug), bug.component, bug.priority)))
                     self.say(hide_addresses(f"{bug.number:>9}  {bug.title}  ({facts})"))
                 self.say()
