@@ -1,35 +1,106 @@
-"""Syntax highlighting, within a budget: Pygments is slow, and quadratic on some long lines."""
+"""Syntax highlighting: one pattern for each language, and its keywords.
+
+A page has five colours and mostly fragments of code, so a full lexer would show no more, and
+Pygments' took a fifth of the page's time.
+"""
 
 import re
-from functools import cache, lru_cache
+from dataclasses import dataclass
+from functools import cache
 from html import escape
-from itertools import groupby
-
-from pygments.lexer import Lexer
-from pygments.lexers import get_lexer_by_name
-from pygments.token import Token, _TokenType
 
 MOST_PER_BLOCK = 4000
 MOST_PER_PAGE = 12_000
 LONGEST_LINE = 300
 
-_LEXER_OF_LANGUAGE = {"assembly": "gas"}
-_CLASS_OF_TOKEN = (
-    (Token.Comment.Preproc, "keyword"),
-    (Token.Comment.PreprocFile, "literal"),
-    (Token.Comment, "remark"),
-    (Token.Keyword, "keyword"),
-    (Token.Operator.Word, "keyword"),
-    (Token.Literal, "literal"),
-    (Token.Name.Function, "name"),
-    (Token.Name.Label, "name"),
-    (Token.Generic.Inserted, "added"),
-    (Token.Generic.Deleted, "removed"),
-    (Token.Generic, "remark"),
-)
+
+@dataclass(frozen=True, slots=True)
+class Syntax:
+    """How a language is coloured. A group of `pattern` is named for its class in comments.css.
+
+    A `word` is a keyword or plain.
+    """
+
+    pattern: str
+    keywords: str = ""
+    ignores_case: bool = False
+
+
+_STRING = r""" "(?:\\.|[^"\\\n])*+" """
+_NUMBER = r"\d(?:[\w.]|'(?=\d))*+"
+_WORD = r"(?P<word> [^\W\d]\w*+ )"
+_BRACED = rf"""
+      (?P<remark> //.* | /\*(?s:.*?)(?:\*/|\Z) )
+    | (?P<literal> {_STRING} | '(?:\\.\w{{0,8}}|[^'\\\n])' | {_NUMBER}
+                 | <(?:(?<=include<)|(?<=include\ <))[\w./+-]+> )
+    | (?P<keyword> ^[ \t]*+\#[ ]*+[a-z]++ )
+    | (?P<word> [^\W\d]\w*+ ) (?P<definition> (?= \s?\([^;{{}}()]{{0,200}}+\)\s{{0,9}}+\{{ ) )?
+"""
+_C = """alignas alignof asm auto bool break case char const constexpr continue default do double
+    else enum extern false float for goto if inline int long nullptr register restrict return short
+    signed sizeof static static_assert struct switch thread_local true typedef typeof union unsigned
+    void volatile while size_t _Alignas _Alignof _Atomic _BitInt _Bool _Complex _Generic _Noreturn
+    _Static_assert __asm __asm__ __attribute__ __extension__ __inline __int128 __restrict __thread
+    __typeof__ __volatile__"""
+_CXX = f"""{_C} catch char8_t char16_t char32_t class co_await co_return co_yield concept const_cast
+    consteval constinit decltype delete dynamic_cast explicit export final friend import module
+    mutable namespace new noexcept operator override private protected public reinterpret_cast
+    requires static_cast template this throw try typeid typename using virtual wchar_t"""
+SYNTAXES = {
+    "c": Syntax(_BRACED, _C),
+    "c++": Syntax(_BRACED, _CXX),
+    "d": Syntax(
+        _BRACED,
+        f"""{_C} alias assert byte cast catch class delegate final foreach function immutable import
+        in interface is mixin module new nothrow null out override private public pure real ref
+        scope shared template this throw try ubyte uint ulong unittest ushort version with""",
+    ),
+    "go": Syntax(
+        _BRACED,
+        """bool break byte case chan const continue default defer else fallthrough false float64 for
+        func go goto if import int interface map nil package range return select string struct
+        switch true type uint var""",
+    ),
+    "rust": Syntax(
+        _BRACED,
+        """as async await bool break const continue crate dyn else enum extern f32 f64 false fn for
+        i32 i64 if impl in let loop match mod move mut pub ref return self Self static str struct
+        super trait true type u8 u32 u64 unsafe use usize where while""",
+    ),
+    "fortran": Syntax(
+        rf"""(?P<remark> !.* ) | (?P<literal> "[^"\n]*+" | '[^'\n]*+' | {_NUMBER} ) | {_WORD}""",
+        """abstract allocatable allocate associate bind block call case character class common
+        complex concurrent contains cycle data deallocate dimension do double elemental else elseif
+        end enddo endif entry equivalence exit extends external final forall format function generic
+        goto if implicit import in inout integer intent interface intrinsic logical module namelist
+        none only open optional out parameter pointer precision print private procedure program
+        public pure read real recursive result return save select stop submodule subroutine target
+        then type use value where while write""",
+        ignores_case=True,
+    ),
+    "ada": Syntax(
+        rf"""(?P<remark> --.* ) | (?P<literal> "[^"\n]*+" | '.' | {_NUMBER} ) | {_WORD}""",
+        """abstract accept access aliased all and array begin body case constant declare else elsif
+        end entry exception exit for function generic if in interface is limited loop mod new not
+        null of or others out overriding package pragma private procedure protected raise range
+        record renames return subtype tagged task then type use when while with""",
+        ignores_case=True,
+    ),
+    # Arm's "#4" and "#:lo12:x" are operands, and no comments.
+    "assembly": Syntax(
+        rf"""
+          (?P<remark> (?:\#(?![-:\d])|//|;\s|@\s).* | /\*.*?\*/ )
+        | (?P<keyword> ^[ \t]*+\.\w++(?!:) )
+        | (?P<name> ^[ \t]*+[A-Za-z_.][\w.$]*+:? )
+        | (?P<literal> {_STRING} | [$\#]?-?{_NUMBER} ) | {_WORD}
+        """
+    ),
+    "diff": Syntax(
+        r"(?P<remark> ^(?:@@|diff\ |[Ii]ndex[:\ ]).* ) | (?P<added> ^[+>].* )"
+        r"| (?P<removed> ^[-<].* )"
+    ),
+}
 _LONG_LINE = re.compile(rf"^.{{{LONGEST_LINE + 1}}}", re.MULTILINE)
-# The lexer takes Arm's "#4" and "#:lo12:x" for the start of a comment.
-_IMMEDIATE = re.compile(r"#[-:\d]")
 
 
 class SyntaxHighlighter:
@@ -41,7 +112,7 @@ class SyntaxHighlighter:
     def html(self, text: str, language: str) -> str:
         head = _head(text, min(MOST_PER_BLOCK, self._left))
         self._left -= len(head)
-        return (_highlighted(head, language) if head else "") + escape(text[len(head) :])
+        return _highlighted(head, language) + escape(text[len(head) :])
 
 
 def _head(text: str, limit: int) -> str:
@@ -50,25 +121,27 @@ def _head(text: str, limit: int) -> str:
     return head[: long_line.start()] if (long_line := _LONG_LINE.search(head)) else head
 
 
-@lru_cache(maxsize=512)
 def _highlighted(text: str, language: str) -> str:
-    # Lexers need a final newline. Unlike get_tokens, this call leaves the text as it is.
-    tokens = _lexer(language).get_tokens_unprocessed(text + "\n")
-    pieces, at = [], 0
-    for name, run in groupby(tokens, lambda token: _class_of(token[1])):
-        end = at + sum(len(token[2]) for token in run)
-        piece = escape(text[at:end])
-        is_marked = name and not _IMMEDIATE.match(piece)
-        pieces.append(f'<span class="{name}">{piece}</span>' if is_marked else piece)
-        at = end
-    return "".join(pieces) + escape(text[at:])
+    tokens, keywords = _compiled(language)
+    pieces, done = [], 0
+    for token in tokens.finditer(text):
+        colour = token.lastgroup
+        if colour in ("word", "definition"):
+            if token[0] in keywords:
+                colour = "keyword"
+            elif colour == "word":
+                continue
+            else:
+                colour = "name"
+        plain, done = text[done : token.start()], token.end()
+        pieces.append(f'{escape(plain)}<span class="{colour}">{escape(token[0])}</span>')
+    return "".join(pieces) + escape(text[done:])
 
 
 @cache
-def _lexer(language: str) -> Lexer:
-    return get_lexer_by_name(_LEXER_OF_LANGUAGE.get(language, language))
-
-
-@cache
-def _class_of(token: _TokenType) -> str | None:
-    return next((name for family, name in _CLASS_OF_TOKEN if token[: len(family)] == family), None)
+def _compiled(language: str) -> tuple[re.Pattern[str], frozenset[str]]:
+    syntax = SYNTAXES[language]
+    words = syntax.keywords.split()
+    if syntax.ignores_case:
+        words += [*map(str.upper, words), *map(str.capitalize, words)]
+    return re.compile(syntax.pattern, re.VERBOSE | re.MULTILINE), frozenset(words)

@@ -14,6 +14,7 @@ from bugarchive.web.comments.highlight import (
     LONGEST_LINE,
     MOST_PER_BLOCK,
     MOST_PER_PAGE,
+    SYNTAXES,
     SyntaxHighlighter,
 )
 from tests.support.bugzilla import Thread, wrap_comment
@@ -132,6 +133,28 @@ def test_code_is_highlighted_labelled_and_offered():
     assert page.select_one(".tools a")["href"] == "/bugs/4242/c0/blocks/2"
 
 
+@pytest.mark.parametrize(
+    ("language", "code", "marks"),
+    [
+        ("c", "#include <a.h>\nint f (int n1) { return 'a' + 1; }",
+         "keyword #include|literal <a.h>|keyword int|name f|keyword int|keyword return"
+         "|literal 'a'|literal 1"),
+        ("c", 'if (class) { g ("/* if */"); } /* a\nfor */',
+         'keyword if|literal "/* if */"|remark /* a\nfor */'),
+        ("c++", "class integer; // x", "keyword class|remark // x"),
+        ("rust", "fn f<'a>(x: &'a u8)", "keyword fn|keyword u8"),
+        ("fortran", "PRINT *, 'a!' ! b", "keyword PRINT|literal 'a!'|remark ! b"),
+        ("ada", "if A'First = 'x' then -- b", "keyword if|literal 'x'|keyword then|remark -- b"),
+        ("assembly", ".L2:\nadd x0, x1, #4 // a\n.size f",
+         "name .L2:|name add|literal #4|remark // a|keyword .size"),
+        ("diff", "@@ -1 +1 @@\n-a\n+b\n c", "remark @@ -1 +1 @@|removed -a|added +b"),
+    ],
+)  # fmt: skip
+def test_what_is_coloured(language, code, marks):
+    spans = re.findall('<span class="(.*?)">([^<]*)', SyntaxHighlighter().html(code, language))
+    assert "|".join(f"{name} {html.unescape(text)}" for name, text in spans) == marks
+
+
 def test_only_long_blocks_fold():
     assert render("int a;\n" * 24).details is None
     assert render("int a;\n" * 25).summary.text == "All 25 lines"
@@ -168,8 +191,6 @@ def test_mail_text_stays_text(text):
     assert all(tag["href"].startswith(("https://", "/", "#c")) for tag in tags if tag.name == "a")
 
 
-@given(
-    st.text("a1 \t\r\n\"'/*#<&(){};!\ufeff"), st.sampled_from(["c++", "fortran", "ada", "assembly"])
-)
+@given(st.text("a1 \t\r\n\"'/*#<&(){};!\ufeff"), st.sampled_from(sorted(SYNTAXES)))
 def test_highlighting_keeps_the_text(text, language):
     assert html.unescape(re.sub("<[^>]*>", "", SyntaxHighlighter().html(text, language))) == text
