@@ -24,9 +24,9 @@ def route_path(route: str, *arguments: object) -> str:
 
 
 @cache
-def _folder_of(route: str) -> str:
+def _folder_of(route: str, sample: str = "0") -> str:
     """A route's path up to its one argument. A page may need thousands, and reverse() is slow."""
-    return reverse(route, args=["0"]).removesuffix("0")
+    return reverse(route, args=[sample]).removesuffix(sample)
 
 
 def bug_path(tracker: str, number: int, anchor: str = "") -> str:
@@ -45,6 +45,10 @@ def citation_path(citation: Citation, bug: Bug) -> str:
 
 def revision_path(revision: Revision) -> str:
     return _folder_of("revision") + quote(revision.label, safe=":")
+
+
+def message_path(content_hash: str) -> str:
+    return _folder_of("message", "0" * 64) + content_hash
 
 
 def range_path(typed: str) -> str:

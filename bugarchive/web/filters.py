@@ -1,15 +1,18 @@
 """The filters and functions that every template has."""
 
+import time
 from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime
+from functools import lru_cache
+from html import escape
 from operator import attrgetter
 from typing import Any
 
-from django.utils import timezone
-from django.utils.html import escape, format_html
+from django.utils.html import urlize
 from django.utils.safestring import SafeString
 
 from bugarchive import links
+from bugarchive.archive.keys import UNKNOWN_TRACKER
 from bugarchive.archive.models import Bug
 from bugarchive.archive.queries.answers import affected_among
 from bugarchive.archive.queries.bug_report import BugReport
@@ -28,6 +31,11 @@ from bugarchive.search.query import write_term
 AGE_UNITS = (("years", 31_557_600), ("months", 2_629_800), ("days", 86_400), ("hours", 3600))
 
 
+def _html(form: str, *values: object) -> SafeString:
+    """Django's `format_html`, in a third of the time: a page calls it hundreds of times."""
+    return SafeString(form.format(*map(escape, map(str, values))))
+
+
 def sentence(message: object) -> str:
     """A refusal, with its capital and one full stop. A search term keeps its case."""
     text = str(message)
@@ -43,14 +51,14 @@ def when(moment: datetime | None) -> SafeString:
     """An age in words, with the exact time on hover."""
     if not moment:
         return SafeString("")
-    exact = moment.isoformat(" ", "minutes")[:16]
+    exact = moment.isoformat()
     return SafeString(
-        f'<time datetime="{moment.isoformat()}" title="{exact} UTC">{_age(moment)}</time>'
+        f'<time datetime="{exact}" title="{exact[:10]} {exact[11:16]} UTC">{_age(moment)}</time>'
     )
 
 
 def _age(moment: datetime) -> str:
-    seconds = int((timezone.now() - moment).total_seconds())
+    seconds = int(time.time() - moment.timestamp())
     if seconds < -120:
         return moment.date().isoformat()
     for unit, length in (*AGE_UNITS, ("minutes", 60)):
@@ -67,9 +75,8 @@ def bug_link(bug: Bug) -> SafeString:
     """A link to a bug: its number, struck through when it is closed, with its title on hover."""
     closed = " closed" if bug.is_open is False else ""
     title = f' title="{escape(hide_addresses(bug.title))}"' if bug.title else ""
-    return SafeString(
-        f'<a class="bug-number{closed}" href="{bug_path(bug)}"{title}>{bug.number}</a>'
-    )
+    path = links.bug_path(bug.tracker, bug.number)
+    return SafeString(f'<a class="bug-number{closed}" href="{path}"{title}>{bug.number}</a>')
 
 
 def bug_links(bugs: Iterable[Bug]) -> SafeString:
@@ -81,9 +88,9 @@ def bug_title(title: str) -> SafeString:
     """A summary with its regression marker set off."""
     title = hide_addresses(title)
     if not (marker := find_marker(title)):
-        return escape(title)
+        return _html("{}", title)
     parts = (title[: marker.start], title[marker.start : marker.end], title[marker.end :])
-    return format_html('{}<span class="marker">{}</span>{}', *parts)
+    return _html('{}<span class="marker">{}</span>{}', *parts)
 
 
 def foreign_tracker(bug: Bug) -> str:
@@ -94,7 +101,28 @@ def foreign_tracker(bug: Bug) -> str:
 def status_badge(bug: Bug) -> SafeString:
     closed = "fixed" if bug.resolution == "FIXED" else "closed"
     kind = "unknown" if bug.is_open is None else "open" if bug.is_open else closed
-    return format_html('<span class="state {}">{}</span>', kind, bug.state_words)
+    return _badge(f"state {kind}", bug.state_words)
+
+
+@lru_cache(maxsize=256)
+def _badge(classes: str, words: str) -> SafeString:
+    return _html('<span class="{}">{}</span>', classes, words)
+
+
+def bug_heading(bug: Bug, anchor: str = "") -> SafeString:
+    """How a bug's row in a list begins: its number and its title, both as links."""
+    path = escape(bug_path(bug, anchor))
+    return SafeString(f'{bug_link(bug)} <a class="title" href="{path}">{bug_title(bug.title)}</a>')
+
+
+def bug_facts(bug: Bug, affects: Version | None = None, moment: str = "changed") -> SafeString:
+    """How a bug's row in a list ends. `affects` is "my GCC", if that has the bug."""
+    facts = [affects_badge(affects)] if affects else []
+    if tracker := foreign_tracker(bug):
+        facts.append(_html("<span>{}{}</span>", "tracker " * (tracker == UNKNOWN_TRACKER), tracker))
+    facts += (_html("<span>{}</span>", bug.component or ""), priority_badge(bug.priority))
+    facts += (status_badge(bug), when(getattr(bug, moment)))
+    return SafeString(f'<span class="facts">{" ".join(facts)}</span>')
 
 
 def affected_keys(mine: Version | None, rows: Iterable[Any], bug: str = "") -> set[int]:
@@ -104,7 +132,7 @@ def affected_keys(mine: Version | None, rows: Iterable[Any], bug: str = "") -> s
 
 
 def affects_badge(version: Version) -> SafeString:
-    return format_html('<span class="state urgent">in your {}</span>', version)
+    return _html('<span class="state urgent">in your {}</span>', version)
 
 
 def landing_path(landing: Landing, report: BugReport) -> str:
@@ -113,16 +141,17 @@ def landing_path(landing: Landing, report: BugReport) -> str:
 
 
 def priority_badge(priority: str | None) -> SafeString:
-    urgency = " urgent" if priority == "P1" else ""
-    return format_html('<span class="priority{}">{}</span>', urgency, priority or "")
+    return _badge("priority urgent" if priority == "P1" else "priority", priority or "")
 
 
+@lru_cache(maxsize=2048)
 def revision_link(revision: Revision) -> SafeString:
     label = revision.label
     shown = label[:16] if label.startswith("g:") else label
-    return format_html('<a class="revision" href="{}">{}</a>', links.revision_path(revision), shown)
+    return _html('<a class="revision" href="{}">{}</a>', links.revision_path(revision), shown)
 
 
+@lru_cache(maxsize=2048)
 def person_link(person: Person | str | None) -> SafeString:
     """A link to a person's page, under their name. It takes a Person or a bare address."""
     if isinstance(person, str):
@@ -131,11 +160,12 @@ def person_link(person: Person | str | None) -> SafeString:
         return SafeString("someone")
     name = hide_addresses(person.name) or disguise(person.address)
     if not person.address:
-        return format_html('<span class="person">{}</span>', name)
+        return _html('<span class="person">{}</span>', name)
     path, address = links.person_path(person.address), disguise(person.address)
-    return format_html('<a class="person" href="{}" title="{}">{}</a>', path, address, name)
+    return _html('<a class="person" href="{}" title="{}">{}</a>', path, address, name)
 
 
+@lru_cache(maxsize=1024)
 def search_path(*terms: str, **fields: str | None) -> str:
     """The address of a search, in which a field given as None asks for unknown.
 
@@ -150,7 +180,7 @@ def count_link(count: int, *terms: str, **fields: str | None) -> SafeString:
     if not count:
         return SafeString('<span class="zero">0</span>')
     path = search_path(*terms, **fields)
-    return format_html('<a rel="nofollow" href="{}">{}</a>', path, thousands(count))
+    return _html('<a rel="nofollow" href="{}">{}</a>', path, thousands(count))
 
 
 def anchor_name(anchor: str) -> str:
@@ -173,12 +203,12 @@ def link_to_number(
 ) -> SafeString:
     """A link to a bug that the archive may lack. `addresses` are from `addresses_beside`."""
     if not (address := addresses.get(number)):
-        return format_html("{}", number)
+        return _html("{}", number)
     title = hide_addresses(summary or "")
     if address.startswith("/"):
-        return format_html('<a href="{}" title="{}">{}</a>', address, title, number)
+        return _html('<a href="{}" title="{}">{}</a>', address, title, number)
     title = f"{title} (not in this archive)" if title else "Not in this archive"
-    return format_html('<a rel="nofollow" href="{}" title="{}">{}</a>', address, title, number)
+    return _html('<a rel="nofollow" href="{}" title="{}">{}</a>', address, title, number)
 
 
 def bugzilla_link(tracker: str, number: int, beside: Bug) -> str:
@@ -187,14 +217,27 @@ def bugzilla_link(tracker: str, number: int, beside: Bug) -> str:
     return links.bugzilla_url(tracker, folder, number) or ""
 
 
+@lru_cache(maxsize=256)
+def with_links(advice: str) -> SafeString:
+    """Django's `urlize`, remembered: it is slow, and there are few pieces of advice."""
+    return SafeString(urlize(advice, nofollow=True, autoescape=True))
+
+
 def _by_name(*functions: Callable[..., object]) -> dict[str, Callable[..., object]]:
     return {function.__name__: function for function in functions}
 
 
 FILTERS = _by_name(
     *(hide_addresses, disguise, releases_of),
-    *(links.revision_path, links.component_path, links.git_url, links.citation_path),
+    *(
+        links.revision_path,
+        links.component_path,
+        links.message_path,
+        links.git_url,
+        links.citation_path,
+    ),
     *(sentence, thousands, when, bug_path, bug_link, bug_links),
+    *(bug_heading, bug_facts, with_links),
     *(bug_title, foreign_tracker, status_badge, affects_badge, priority_badge),
     *(revision_link, person_link, anchor_name, anchor_path),
 )

@@ -13,7 +13,7 @@ from bugarchive.links import route_path
 from bugarchive.web.filters import FILTERS, FUNCTIONS
 
 DJANGOS_FILTERS = (
-    *("capfirst", "date", "pluralize", "slugify", "truncatechars", "urlencode", "urlize", "yesno"),
+    *("capfirst", "date", "pluralize", "slugify", "truncatechars", "urlencode", "yesno"),
 )
 
 

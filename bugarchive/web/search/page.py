@@ -1,14 +1,15 @@
 """The search page."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from html import escape
 from urllib.parse import urlencode
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
-from django.utils.html import escape
 from django.utils.safestring import SafeString
 from django.views.decorators.http import require_http_methods
+from msgspec import Struct
 
 from bugarchive import links
 from bugarchive.archive.models import Bug
@@ -18,16 +19,17 @@ from bugarchive.search.excerpts import Segment
 from bugarchive.search.finding import MAX_OFFSET, Hit, Results, Search, find
 from bugarchive.search.index import IndexUnavailable, index_status
 from bugarchive.search.jumps import named_bug, named_range, named_revision, read_bug_name
+from bugarchive.search.query import parse_clauses
 from bugarchive.web.absent_bugs import bugzilla_address
 from bugarchive.web.filters import bug_title
+from bugarchive.web.page_cache import kept_while_current
 from bugarchive.web.search.addresses import SECONDS_TO_RETRY, address_of, read_search
 from bugarchive.web.search.exports import FEED_ENTRIES, MAX_CSV_ROWS
 from bugarchive.web.search.pastes import LONGEST_ADDRESS, PasteTooLarge, matched, typed_query
 from bugarchive.web.search.refining import chips_of, facet_groups, sort_choices
 
 
-@dataclass(frozen=True, slots=True)
-class ResultRow:
+class ResultRow(Struct, frozen=True):
     """A hit as the page shows it, with its links and its marked title and excerpt."""
 
     bug: Bug
@@ -39,6 +41,7 @@ class ResultRow:
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
+@kept_while_current
 def search_page(request: HttpRequest) -> HttpResponse:
     """A search's results, or the page of the one thing that its query names.
 
@@ -87,13 +90,15 @@ def _absent_bug(search: Search) -> dict[str, object]:
 
 def _describe(search: Search, results: Results) -> dict[str, object]:
     pages = Paginator(range(min(results.total, MAX_OFFSET + search.limit)), search.limit)
+    clauses = parse_clauses(search.query)
+    chips = chips_of(search, clauses)
     return {
         "results": results,
         "rows": [_row(hit) for hit in results.hits],
         "page": pages.get_page(search.offset // search.limit + 1),
         "first_page_path": address_of(search),
-        "chips": chips_of(search),
-        "facets": facet_groups(search, results),
+        "chips": chips,
+        "facets": facet_groups(search, clauses, chips, results),
         "sorts": sort_choices(search, results),
         "feed_path": address_of(replace(search, sort=None), "search-feed"),
         "feed_entries": FEED_ENTRIES,

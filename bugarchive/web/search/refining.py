@@ -1,12 +1,16 @@
 """The links that narrow, widen or reorder a search."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from urllib.parse import quote_plus
+
+from msgspec import Struct
 
 from bugarchive.bugmail.addresses import hide_addresses
 from bugarchive.search.facets import Facet
 from bugarchive.search.finding import Results, Search, Sort
-from bugarchive.search.query import UNKNOWN, Filter, parse_clauses, write_term
+from bugarchive.search.query import UNKNOWN, Clause, Filter, parse_clauses, write_term
 from bugarchive.web.search.addresses import address_of
 
 FACET_VALUES_SHOWN = 7
@@ -23,8 +27,7 @@ _SORT_LABELS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Choice:
+class Choice(Struct, frozen=True):
     """A link to a changed search. One that `is_current` stands for what is already asked."""
 
     label: str
@@ -42,9 +45,9 @@ class FacetGroup:
     folded: list[Choice]
 
 
-def chips_of(search: Search) -> list[Choice]:
+def chips_of(search: Search, clauses: Sequence[Clause]) -> list[Choice]:
     """A search's conditions, each linked to the search without it."""
-    sources = [clause.source for clause in parse_clauses(search.query)]
+    sources = [clause.source for clause in clauses]
     chips = [
         Choice(source, address_of(_asking(search, sources[:at] + sources[at + 1 :])))
         for at, source in enumerate(sources)
@@ -63,18 +66,19 @@ def sort_choices(search: Search, results: Results) -> list[Choice]:
     ]
 
 
-def facet_groups(search: Search, results: Results) -> list[FacetGroup]:
+def facet_groups(
+    search: Search, clauses: Sequence[Clause], chips: Sequence[Choice], results: Results
+) -> list[FacetGroup]:
     """The facets as links that add a value to the query, or take it out again."""
-    clauses = parse_clauses(search.query)
     stem = address_of(_asking(search, [clause.source for clause in clauses])) + "+" * bool(clauses)
-    undoing = dict(zip((clause.node for clause in clauses), chips_of(search), strict=False))
+    undoing = dict(zip((clause.node for clause in clauses), chips, strict=False))
 
     def choices(facet: Facet) -> list[Choice]:
         made = []
         for one in facet.values[: FACET_VALUES_SHOWN + FACET_VALUES_FOLDED]:
-            chip = undoing.get(Filter(facet.field, (one.value.lower(),)))
-            path = chip.path if chip else stem + quote_plus(write_term(facet.field, one.value), ":")
-            made.append(Choice(_label(facet.field, one.value), path, f"{one.count:,}", bool(chip)))
+            label, term, in_address = _spelled(facet.field, one.value)
+            path = chip.path if (chip := undoing.get(term)) else stem + in_address
+            made.append(Choice(label, path, f"{one.count:,}", bool(chip)))
         return made
 
     telling = (facet for facet in results.facets if any(v.value != UNKNOWN for v in facet.values))
@@ -88,8 +92,11 @@ def _asking(search: Search, sources: list[str]) -> Search:
     return replace(search, query=f"ALL {query}" if is_misread else query)
 
 
-def _label(field: str, value: str) -> str:
-    return _WORDS_FOR_UNKNOWN.get(field, value) if value == UNKNOWN else hide_addresses(value)
+@lru_cache(maxsize=1024)
+def _spelled(field: str, value: str) -> tuple[str, Filter, str]:
+    """A facet's value as a label, as a query's term, and as that term in an address."""
+    label = _WORDS_FOR_UNKNOWN.get(field, value) if value == UNKNOWN else hide_addresses(value)
+    return label, Filter(field, (value.lower(),)), quote_plus(write_term(field, value), ":")
 
 
 def _group(field: str, choices: list[Choice]) -> FacetGroup:
