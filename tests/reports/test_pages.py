@@ -10,6 +10,7 @@ from django.core.management import call_command
 
 from bugarchive.reports.triage import TRIAGE_LISTS
 from bugarchive.reports.weeks import Week
+from bugarchive.reports.wording import document
 from tests.reports.bugs import FIXED, FRIDAY, LATER, MONDAY, TUESDAY, bookends, regression, sha
 from tests.support.bugzilla import ADA, Thread, as_extract
 
@@ -119,12 +120,12 @@ def test_odd_but_valid_requests_are_answered(archive, get):
 @pytest.mark.parametrize(
     ("path", "queries"),
     [
-        ("/digests/2026-W12", 27),
-        ("/api/digests/2026-W12", 18),
+        ("/digests/2026-W12", 30),
+        ("/api/digests/2026-W12", 19),
         ("/digests/2026-W12/open?branch=16", 7),
-        ("/digests/undated", 18),
+        ("/digests/undated", 20),
         ("/releases/", 9),
-        ("/releases/16", 15),
+        ("/releases/16", 18),
         ("/triage/", 32),
         ("/triage/backports", 17),
         ("/people/ada@example.org", 38),
@@ -169,3 +170,11 @@ def test_the_command_prints_the_apis_json_of_the_last_full_week(archive, get):
     digest = json.loads(printed("digest", "--json"))
     assert digest["new"] == [10]
     assert digest == get("/api/digests/") == json.loads(printed("digest", "--format", "json"))
+
+
+def test_thousands_of_open_blockers_are_not_all_numbered(archive, monkeypatch):
+    monkeypatch.setattr(document, "MOST_BLOCKERS_NAMED", 42)
+    archive.add(bookends(), *(regression(number, priority="P1") for number in range(100, 145)))
+    text = " ".join(printed("digest", "--week", "2026-W12").split())
+    assert re.search(r"Also 104,? 103,? and 3 more", text), text
+    assert "100" in printed("digest", "--week", "2026-W12", "--all")

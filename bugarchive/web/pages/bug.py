@@ -15,6 +15,7 @@ from bugarchive.search.index import IndexUnavailable
 from bugarchive.search.similar import lookalikes_of
 from bugarchive.web.absent_bugs import addresses_beside, bugzilla_address, numbers_named
 from bugarchive.web.my_gcc import asked_gcc
+from bugarchive.web.page_cache import kept_while_current
 from bugarchive.web.pages.thread import people_in, thread_page
 
 LOOKALIKES = 4
@@ -25,6 +26,7 @@ BUG_NUMBER = re.compile(r"(?:PR)? ?([0-9]{1,20})", re.IGNORECASE)
 
 
 @require_safe
+@kept_while_current
 def bug_page(request: HttpRequest, number: str, tracker: str | None = None) -> HttpResponse:
     tracker = chosen_tracker(tracker or request.GET.get("tracker"))
     try:

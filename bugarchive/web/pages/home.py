@@ -7,11 +7,13 @@ from django.views.decorators.http import require_safe
 from bugarchive.archive.models import Archive
 from bugarchive.archive.queries.totals import latest_bugs
 from bugarchive.reports.overview import ROWS, overview
+from bugarchive.web.page_cache import kept_while_current
 
 LATEST_BUGS = 15
 
 
 @require_safe
+@kept_while_current
 def home(request: HttpRequest) -> HttpResponse:
     totals = overview()
     context = {

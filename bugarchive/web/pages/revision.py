@@ -15,6 +15,7 @@ from bugarchive.archive.queries.revision_report import report_on_revision
 from bugarchive.bugmail.notification import GCC_TRACKER
 from bugarchive.gcc.revisions import Revision, parse_revision
 from bugarchive.links import bugzilla_url, git_url
+from bugarchive.web.page_cache import kept_while_current
 
 CULPRITS_A_PAGE = 50
 COMMITS_A_PAGE = 200
@@ -23,6 +24,7 @@ MAX_BUGS_A_ROLE = 100
 
 
 @require_safe
+@kept_while_current
 def revision_page(request: HttpRequest, spelling: str) -> HttpResponse:
     try:
         report = report_on_revision(spelling)

@@ -32,6 +32,7 @@ from bugarchive.reports.wording.layout import (
 from bugarchive.reports.wording.markdown import as_markdown
 from bugarchive.reports.wording.text import as_text
 from bugarchive.web.my_gcc import remembered_gcc
+from bugarchive.web.page_cache import kept_while_current
 from bugarchive.web.reports.listing import list_lines, list_regressions, tracker_of
 from bugarchive.web.search.addresses import site_url
 
@@ -39,6 +40,7 @@ TEXT_FORMS = {"txt": as_text, "md": as_markdown}
 
 
 @require_safe
+@kept_while_current
 def digest_page(request: HttpRequest, name: str | None = None) -> HttpResponse:
     """A digest's page: with no name, of the latest week that has mail behind it."""
     tracker = tracker_of(request)

@@ -20,6 +20,7 @@ from bugarchive.reports.weeks import end_of, read_day
 from bugarchive.reports.wording.document import Count, Row, Table, branch_table
 from bugarchive.reports.wording.phrases import branch_name, signed
 from bugarchive.reports.wording.status_report import status_rows, status_text
+from bugarchive.web.page_cache import kept_while_current
 from bugarchive.web.reports.chart import chart_of
 from bugarchive.web.reports.listing import (
     entries_at,
@@ -66,6 +67,7 @@ def index_list(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
+@kept_while_current
 def release_page(request: HttpRequest, branch: str) -> HttpResponse:
     release = release_for(request, branch)
     paths = Paths(

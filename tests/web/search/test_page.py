@@ -78,7 +78,7 @@ def test_paging_keeps_the_query_and_the_order(many, client):
     assert "end before this page" in page(client, page=3).text
 
 
-@pytest.mark.parametrize(("query", "count"), [("", 5), ("wombat is:open", 6)])
+@pytest.mark.parametrize(("query", "count"), [("", 7), ("wombat is:open", 8)])
 def test_the_number_of_sql_queries(many, client, django_assert_num_queries, query, count):
     with django_assert_num_queries(count):
         assert len(numbers(page(client, q=query))) == 25
