@@ -1,10 +1,10 @@
-"""Time a running server over HTTP, with requests that differ so that no cache flatters them."""
+"""Time a running server over HTTP, with requests that differ, so that no cache flatters them."""
 
 import random
 import time
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from http.client import HTTPConnection, HTTPException
 from urllib.parse import quote, urlencode
 
@@ -20,8 +20,11 @@ MIX = {"Bug page": 8, "Search page": 5, "List page": 2, "Revision page": 2, "Mat
 
 @dataclass(frozen=True)
 class Request:
+    """One that `is_forced` is a forced reload, for which the server builds the page again."""
+
     path: str
     form: dict[str, str] | None = None
+    is_forced: bool = True
 
 
 @dataclass
@@ -100,16 +103,18 @@ def first_views(work: Workload, rng: random.Random, count: int) -> dict[str, lis
         f"Longest bugs ({longest[-1][1]} to {longest[0][1]} mails)": some(
             f"/bugs/{number}" for number, _ in longest
         ),
-        "Digest": some(f"/digests/{week}" for week in work.weeks),
-        "Release page with its chart": some(
-            f"/releases/{branch}?date={day}" for branch, day in dict(work.branch_days).items()
+        "A past digest": some(f"/digests/{week}" for week in work.weeks),
+        "A release on a past day": some(
+            f"/releases/{branch}?date={day}" for branch, day in work.branch_days
         ),
     }
 
 
-def time_in_turns(ports: Sequence[int], requests: Iterable[Request]) -> list[Timings]:
+def time_in_turns(
+    ports: Sequence[int], requests: Iterable[Request], so_far: list[Timings] | None = None
+) -> list[Timings]:
     """Each request goes to every server in turn, so that a slow minute slows them all."""
-    timings = [Timings() for _ in ports]
+    timings = so_far or [Timings() for _ in ports]
     for request in requests:
         for port, timed in zip(ports, timings, strict=True):
             started = time.perf_counter()
@@ -127,14 +132,15 @@ def time_requests(port: int, requests: Iterable[Request]) -> Timings:
 
 
 def mixed_load(port: int, work: Workload, seconds: float) -> Timings:
-    """Each client sends its next request as soon as the last is answered."""
+    """Each client sends its next request as soon as the last is answered, and forces no reload."""
     deadline = time.monotonic() + seconds
 
     def requests(seed: int) -> Iterable[Request]:
         rng = random.Random(seed)
         makers = request_makers(work, rng)
         while time.monotonic() < deadline:
-            yield makers[rng.choices(list(MIX), list(MIX.values()))[0]]()
+            make = makers[rng.choices(list(MIX), list(MIX.values()))[0]]
+            yield replace(make(), is_forced=False)
 
     with ThreadPoolExecutor(CLIENTS) as pool:
         clients = list(pool.map(lambda seed: time_requests(port, requests(seed)), range(CLIENTS)))
@@ -146,6 +152,7 @@ def mixed_load(port: int, work: Workload, seconds: float) -> Timings:
 
 def _send(port: int, request: Request) -> int:
     headers = {"Accept-Encoding": "gzip", "Content-Type": "application/x-www-form-urlencoded"}
+    headers |= {"Cache-Control": "no-cache"} if request.is_forced else {}
     body = urlencode(request.form) if request.form else None
     connection = HTTPConnection("127.0.0.1", port, timeout=60)
     try:

@@ -11,7 +11,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
 from itertools import islice
 from pathlib import Path
@@ -22,6 +22,7 @@ from benchmarks import pages, peers
 from benchmarks.processes import Cost, folder_bytes, measure
 from benchmarks.programs import Program, earlier_commit, this_checkout
 from benchmarks.workload import A_DAYS_MAIL, Workload, messages_in, prepare
+from bugarchive.gcc.markers import branch_order
 
 PEERS = {"notmuch": peers.notmuch, "public-inbox-index": peers.public_inbox}
 DELIVERIES = 10
@@ -112,8 +113,10 @@ def serving(work: Workload, programs: Sequence[Program], requests: int) -> Itera
                 )
         for label, views in pages.first_views(work, rng, requests // 5).items():
             yield _page_row(f"{label}, first view", pages.time_in_turns(ports, views))
-        homes = pages.time_in_turns(ports, _home_after_mail(work, programs))
-        yield _page_row("Home, first view after new mail", homes)
+        again = [pages.Request("/digests/", is_forced=False)] * requests
+        yield _page_row("The latest digest, again", pages.time_in_turns(ports, again))
+        for label, timings in _after_mail(work, programs, ports).items():
+            yield _page_row(f"{label}, first view after new mail", timings)
 
 
 def under_load(work: Workload, programs: Sequence[Program], seconds: int) -> Iterator[Row]:
@@ -130,13 +133,20 @@ def under_load(work: Workload, programs: Sequence[Program], seconds: int) -> Ite
     yield _row(label, results, f"{answers[0] / answers[-1]:.1f}")
 
 
-def _home_after_mail(work: Workload, programs: Sequence[Program]) -> Iterable[pages.Request]:
+def _after_mail(
+    work: Workload, programs: Sequence[Program], ports: Sequence[int]
+) -> dict[str, list[pages.Timings]]:
+    newest = max((branch for branch, _ in work.branch_days), key=branch_order)
+    paths = {"Home": "/", "Latest digest": "/digests/", "Newest release": f"/releases/{newest}"}
+    timings = {label: [pages.Timings() for _ in ports] for label in paths}
     for mail in islice(messages_in(work.mbox("day")), DELIVERIES):
         copy = b"Delivered-To: a-third@example.org\n" + mail
         for each in programs:
             command = each.command("ingest", "-")
             subprocess.run(command, env=each.env, input=copy, stdout=subprocess.DEVNULL, check=True)
-        yield pages.Request("/")
+        for label, path in paths.items():
+            pages.time_in_turns(ports, [pages.Request(path, is_forced=False)], timings[label])
+    return timings
 
 
 def _stored_bytes(program: Program) -> int:
