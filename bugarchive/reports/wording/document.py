@@ -138,6 +138,7 @@ def section_of(
     part: Part | None,
     path: str,
     room: int | None,
+    most_named: int | None = None,
 ) -> Section:
     """A section whose first `room` bugs get a line, and the rest their number.
 
@@ -149,7 +150,7 @@ def section_of(
         rest = lines.rows[len(entries) : None if room is None else MOST_BLOCKERS_NAMED]
         numbered = [OpenNumber(lines.tracker, number_of(row.bug_id)) for row in rest]
     else:
-        numbered = [line.bug for line in lines[len(entries) :]]
+        numbered = [line.bug for line in lines[len(entries) : most_named]]
     return Section(title, len(lines), entries, numbered, path)
 
 
