@@ -27,14 +27,16 @@ class Syntax:
 
 
 _STRING = r""" "(?:\\.|[^"\\\n])*+" """
-_NUMBER = r"\d(?:[\w.]|'(?=\d))*+"
+_RAW_STRING = r""" (?:u8|[uUL])?R"(?P<fence>[^()\s]{0,16})\( (?s:.*?) (?:\)(?P=fence)"|\Z) """
+# It ends before the operators of "1.eq.n" and "1..Last".
+_NUMBER = r"\d(?:\w|\.(?!\.|[A-Za-z]{2,}+\.)|'(?=\d))*+"
 _WORD = r"(?P<word> [^\W\d]\w*+ )"
 _BRACED = rf"""
       (?P<remark> //.* | /\*(?s:.*?)(?:\*/|\Z) )
-    | (?P<literal> {_STRING} | '(?:\\.\w{{0,8}}|[^'\\\n])' | {_NUMBER}
+    | (?P<literal> {_STRING} | {_RAW_STRING} | '(?:\\.\w{{0,8}}|[^'\\\n])' | {_NUMBER}
                  | <(?:(?<=include<)|(?<=include\ <))[\w./+-]+> )
     | (?P<keyword> ^[ \t]*+\#[ ]*+[a-z]++ )
-    | (?P<word> [^\W\d]\w*+ ) (?P<definition> (?= \s?\([^;{{}}()]{{0,200}}+\)\s{{0,9}}+\{{ ) )?
+    | {_WORD} (?P<definition> (?= \s?\([^;{{}}()]{{0,200}}+\)(?:\ const)?\s{{0,9}}+\{{ ) )?
 """
 _C = """alignas alignof asm auto bool break case char const constexpr continue default do double
     else enum extern false float for goto if inline int long nullptr register restrict return short
@@ -68,14 +70,19 @@ SYNTAXES = {
         super trait true type u8 u32 u64 unsafe use usize where while""",
     ),
     "fortran": Syntax(
-        rf"""(?P<remark> !.* ) | (?P<literal> "[^"\n]*+" | '[^'\n]*+' | {_NUMBER} ) | {_WORD}""",
-        """abstract allocatable allocate associate bind block call case character class common
-        complex concurrent contains cycle data deallocate dimension do double elemental else elseif
-        end enddo endif entry equivalence exit extends external final forall format function generic
-        goto if implicit import in inout integer intent interface intrinsic logical module namelist
-        none only open optional out parameter pointer precision print private procedure program
-        public pure read real recursive result return save select stop submodule subroutine target
-        then type use value where while write""",
+        rf"""
+          (?P<keyword> !(?:\$|(?i:gcc|dir)\$).* )             # !$omp parallel
+        | (?P<remark> !.* | ^[cC*](?:\ +[^=(\s].*|$) )         # In fixed form, by column 1
+        | (?P<literal> "[^"\n]*+" | '[^'\n]*+' | {_NUMBER} ) | {_WORD}
+        """,
+        """abstract allocatable allocate associate bind block call case character class close common
+        complex concurrent contains continue cycle data deallocate dimension do double elemental
+        else elseif end enddo endfunction endif endmodule endsubroutine entry equivalence exit
+        extends external final forall format function generic goto if implicit import in inout
+        integer intent interface intrinsic logical module namelist none nullify only open optional
+        out parameter pointer precision print private procedure program public pure read real
+        recursive result return save select stop submodule subroutine target then type use value
+        where while write""",
         ignores_case=True,
     ),
     "ada": Syntax(
@@ -86,12 +93,13 @@ SYNTAXES = {
         record renames return subtype tagged task then type use when while with""",
         ignores_case=True,
     ),
-    # Arm's "#4" and "#:lo12:x" are operands, and no comments.
+    # Arm's "#4", "#:lo12:x", "#(1 << 3)" and "#.L2" are operands, and no comments.
     "assembly": Syntax(
         rf"""
-          (?P<remark> (?:\#(?![-:\d])|//|;\s|@\s).* | /\*.*?\*/ )
+          (?P<remark> (?:\#(?![-:(.\d])|//|;;|@\s).* | /\*.*?\*/
+            | ^[ \t]*+[0-9a-f]++:[ \t]++(?:(?:[0-9a-f]{{2}}|[0-9a-f]{{8}})(?:[ \t]|$))++ ) # objdump
         | (?P<keyword> ^[ \t]*+\.\w++(?!:) )
-        | (?P<name> ^[ \t]*+[A-Za-z_.][\w.$]*+:? )
+        | (?P<name> (?:^|(?<=[:;]\s))[ \t]*+[A-Za-z_.][\w.$]*+:? )
         | (?P<literal> {_STRING} | [$\#]?-?{_NUMBER} ) | {_WORD}
         """
     ),
@@ -123,13 +131,15 @@ def _head(text: str, limit: int) -> str:
 
 def _highlighted(text: str, language: str) -> str:
     tokens, keywords = _compiled(language)
+    ignores_case = SYNTAXES[language].ignores_case
     pieces, done = [], 0
     for token in tokens.finditer(text):
         colour = token.lastgroup
         if colour in ("word", "definition"):
-            if token[0] in keywords:
+            if (token[0].lower() if ignores_case else token[0]) in keywords:
                 colour = "keyword"
-            elif colour == "word":
+            # What follows a comma or a colon is a member that a constructor sets.
+            elif colour == "word" or text.endswith((", ", ": "), 0, token.start()):
                 continue
             else:
                 colour = "name"
@@ -141,7 +151,4 @@ def _highlighted(text: str, language: str) -> str:
 @cache
 def _compiled(language: str) -> tuple[re.Pattern[str], frozenset[str]]:
     syntax = SYNTAXES[language]
-    words = syntax.keywords.split()
-    if syntax.ignores_case:
-        words += [*map(str.upper, words), *map(str.capitalize, words)]
-    return re.compile(syntax.pattern, re.VERBOSE | re.MULTILINE), frozenset(words)
+    return re.compile(syntax.pattern, re.VERBOSE | re.MULTILINE), frozenset(syntax.keywords.split())
