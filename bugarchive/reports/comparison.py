@@ -15,17 +15,19 @@ from bugarchive.gcc.priorities import KIND_NAMES, kind_rank
 from bugarchive.gcc.versions import Version, read_version, users_version
 from bugarchive.gcc.versions.calendar import NEVER, ROUGHLY, Calendar, day_of
 from bugarchive.gcc.versions.series import FIRST_RELEASE, ORDINALS, release_name, step_of_release
+from bugarchive.reports.known_values import check_query, check_value
 from bugarchive.search.engines.interface import AnyToken, Either, Every, Order, Plan, Reader
 from bugarchive.search.exposure_filters import condition_plan, require_exposures
 from bugarchive.search.facets import counts_by, total_of
 from bugarchive.search.finding import bugs_of
 from bugarchive.search.index import consult
 from bugarchive.search.plans import plan_of
-from bugarchive.search.query import Filter, parse_query
+from bugarchive.search.query import UNKNOWN, Filter, parse_query
 from bugarchive.search.vocabulary import (
     ANY_TARGET,
     ARCHITECTURE,
     DUPLICATE,
+    OTHER_TARGET,
     TARGETED,
     filter_token,
 )
@@ -49,17 +51,22 @@ class Narrowing:
 
     def plan(self, reader: Reader) -> Plan:
         """The plan for the bugs that it keeps. A duplicate would count its original twice."""
-        wanted = {
-            "component": [self.component] if self.component else [],
-            ARCHITECTURE: architectures_in(self.target) or ([self.target] if self.target else []),
-        }
-        fields = (
-            AnyToken("filters", tuple(filter_token(field, value) for value in sorted(values)))
-            for field, values in wanted.items()
-            if values
-        )
-        searched = [plan_of(parse_query(self.q), reader)] if self.q else []
-        return Every((*searched, *fields), (AnyToken("filters", (DUPLICATE,)),))
+        required = [plan_of(parse_query(self.q), reader)] if self.q else []
+        if self.component:
+            required.append(plan_of(Filter("component", (self.component.lower(),)), reader))
+        if self.target:
+            required.append(self._target_plan(reader))
+        return Every(tuple(required), (AnyToken("filters", (DUPLICATE,)),))
+
+    def _target_plan(self, reader: Reader) -> Plan:
+        """What is no architecture, such as mingw32, is looked for in the field's text."""
+        named = architectures_in(self.target) or {self.target} & {ANY_TARGET, OTHER_TARGET}
+        if named:
+            return AnyToken("filters", tuple(filter_token(ARCHITECTURE, e) for e in sorted(named)))
+        plan = plan_of(Filter("target", (self.target.lower(),)), reader)
+        if not reader.top(plan, None, 0, 1):
+            raise UserError(f"no bug in the archive has the target {self.target[:80]}")
+        return plan
 
 
 NOT_NARROWED = Narrowing()
@@ -153,6 +160,10 @@ def _lists(
 ) -> dict[str, ComparedList]:
     """The index counts and orders them, since a list may have thousands of bugs."""
     require_exposures()
+    # The empty lists of a mistyped value would read as good news.
+    check_query(narrowing.q)
+    if narrowing.component and narrowing.component != UNKNOWN:
+        check_value("component", narrowing.component.lower())
 
     def find(reader: Reader) -> dict[str, ComparedList]:
         kept, lists = narrowing.plan(reader), {}

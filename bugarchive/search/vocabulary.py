@@ -9,12 +9,12 @@ from bugarchive.search.tokens import fold
 UNDATED = "undated"
 """A facet of the bugs that have no dated mail."""
 TARGETED = "targeted"
-"""A facet of the bugs whose target names an architecture. The others have no facet for it."""
+"""A facet of the bugs that are tied to some target. Only those have facets of ARCHITECTURE."""
 DUPLICATE = "duplicate"
 """A filter token of the bugs that are marked as a duplicate."""
 ARCHITECTURE = "architecture"
 """A field that no query has: what `targets_of` makes of a bug's target."""
-ANY_TARGET = "any target"
+ANY_TARGET, OTHER_TARGET = "any target", "other target"
 
 _BLANK = "␣"  # Tokens are separated by blanks, and a component can be "User Interface".
 _NUMBER_BITS = 30
@@ -38,8 +38,9 @@ def read_token(token: str) -> tuple[str, str]:
 
 
 def targets_of(target: str | None) -> list[str]:
-    """The architectures that a bug's Target field names, or else ANY_TARGET."""
-    return sorted(architectures_in(target)) or [ANY_TARGET]
+    """The architectures that a bug's Target field names, or else ANY_TARGET or OTHER_TARGET."""
+    is_special = target and target.lower().strip("*- ") not in ("", "all", "any")
+    return sorted(architectures_in(target)) or [OTHER_TARGET if is_special else ANY_TARGET]
 
 
 def name_token(name: str, address: str = "") -> str:

@@ -14,6 +14,7 @@ from bugarchive.archive.queries.lookup import NotFound
 from bugarchive.archive.storage.isolation import consistent_reads
 from bugarchive.errors import UserError
 from bugarchive.search.index import IndexUnavailable
+from bugarchive.web.search.addresses import SECONDS_TO_RETRY
 
 View = TypeVar("View", bound=Callable[..., HttpResponse])
 
@@ -75,7 +76,10 @@ class PageMiddleware:
         if not isinstance(error, UserError):
             return None
         status = status_of(error)
-        return render(request, f"{status}.html", {"reason": str(error)}, status=status)
+        response = render(request, f"{status}.html", {"reason": str(error)}, status=status)
+        if isinstance(error, IndexUnavailable):
+            response["Retry-After"] = response["Refresh"] = SECONDS_TO_RETRY
+        return response
 
 
 def _unavailable(request: HttpRequest, error: Exception) -> HttpResponse:

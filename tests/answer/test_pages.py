@@ -9,6 +9,7 @@ from bs4 import BeautifulSoup
 from django.core.management import call_command
 
 from bugarchive.archive.models import Archive, StoredTestimony
+from bugarchive.search.index.folders import Generation
 from tests.answer.stories import sha, thread_of, told
 
 
@@ -181,6 +182,23 @@ def test_a_long_comparison_is_paged_with_the_gravest_first(each_engine, archive,
     assert "ends before" in page(client, "/compare?from=13.2&to=14.2&list=fixed&page=9").text
     assert "must be one of" in page(client, "/releases/13.3?list=all", 400).text
     assert numbers(page(client, "/releases/13.3?target=aarch64-linux-gnu")) == [2]
+
+
+def test_a_narrowed_comparison_is_no_false_all_clear(stories, client):
+    story = "2023-08-01 file Summary=[13 Regression] Frobs; Version=13.2.0; Target=*-*-mingw32\n"
+    closing = "2023-09-04 set Status=RESOLVED; Resolution=FIXED -- Fixed for 13.3 and 14."
+    stories.add(thread_of(9, story + closing))
+    both = "/compare?from=13.2&to=14.2"
+    for target in ("MinGW32", "other+target"):
+        assert client.get(f"/api{both}&target={target}").json()["fixed"] == [9]
+    assert 9 not in client.get(f"/api{both}&target=any+target").json()["fixed"]
+    for typo in ("target=mingv32", "component=cpp", "q=component:cpp"):
+        assert page(client, f"{both}&{typo}", 400).select_one("[role=alert]")
+    form = page(client, f"{both}&component=c%2B%2B&target=mingw32").select_one("main form")
+    assert [each["value"] for each in form("input")] == ["13.2", "14.2", "", "c++", "mingw32"]
+    Generation.published().mark_damaged()
+    for path in (both, "/releases/13.3"):
+        assert client.get(path)["Retry-After"] == "5"
 
 
 def test_an_archive_of_the_first_release_answers_but_lists_nothing_until_rebuilt(stories, client):

@@ -25,6 +25,7 @@ from bugarchive.reports.comparison import (
     release_changes,
     releases_of,
 )
+from bugarchive.search.index import IndexUnavailable
 from bugarchive.web.comparing.spreadsheet import comparison_csv
 from bugarchive.web.middleware import status_of
 from bugarchive.web.my_gcc import remembered_gcc
@@ -69,6 +70,8 @@ def compare_page(request: HttpRequest) -> HttpResponse:
         if old or new:
             comparison = compare_versions(old, new, _narrowing(request), _stretches(request))
             context |= _describe(request, comparison)
+    except IndexUnavailable:
+        raise
     except UserError as error:
         context["problem"], status = str(error), status_of(error)
     return render(request, "comparing/compare.html", context, status=status)
