@@ -12,6 +12,8 @@ import time
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
 from django.db import connections
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.backends.signals import connection_created
 from django.template.loader import get_template
 from django.urls import get_resolver
 from gunicorn.app.base import BaseApplication
@@ -23,6 +25,10 @@ from bugarchive.search.index.pulse import beat
 
 # An indexer that dies as it starts must not keep a core busy.
 SECONDS_BETWEEN_STARTS = 3
+# Few of a page's objects outlive it. At the default of 700, each page is collected many times.
+OBJECTS_BETWEEN_COLLECTIONS = 20_000
+# SQLite's own limit.
+MAPPED_BYTES = 0x7FFF0000
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -64,11 +70,19 @@ class Server(BaseApplication):  # type: ignore[misc]
         for path in settings.TEMPLATE_DIR.rglob("*.html"):
             get_template(str(path.relative_to(settings.TEMPLATE_DIR)))
         connections.close_all()
+        connection_created.connect(_map_the_file)
         gc.freeze()
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
         return handler
 
     def run(self) -> None:
         _Master(self).run()
+
+
+def _map_the_file(connection: BaseDatabaseWrapper, **_: object) -> None:
+    """Otherwise each thread copies what it reads of SQLite's file, and again after each write."""
+    if connection.vendor == "sqlite":
+        connection.connection.execute(f"PRAGMA mmap_size={MAPPED_BYTES}")
 
 
 class _Master(Arbiter):  # type: ignore[misc]

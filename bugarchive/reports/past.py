@@ -24,6 +24,7 @@ PRIORITY_GROUPS = (*PRIORITIES, OTHER_PRIORITY)
 
 OF_TRACKER = f"(bug_id >> {NUMBER_BITS}) = ?"
 """`of_tracker` in SQL."""
+BUG_OF_TRACKER = f'("key" >> {NUMBER_BITS}) = ?'
 
 SpanRow = Any
 """A named tuple of those columns of Span that were asked for."""
@@ -162,9 +163,12 @@ def by_urgency(rows: Iterable[SpanRow]) -> list[SpanRow]:
 @until_archive_changes
 def mail_dates(tracker: str) -> MailDates | None:
     """When the tracker's mail begins and ends, or None if none of it has a date."""
-    bugs = Bug.objects.filter(of_tracker(tracker, "key"))
-    firsts = bugs.filter(first_mail__isnull=False).order_by("first_mail")
-    lasts = bugs.filter(changed__isnull=False).order_by("-changed")
-    first = firsts.values_list("first_mail", flat=True).first()
-    last = lasts.values_list("changed", flat=True).first()
-    return MailDates(first, last) if first and last else None
+    first, last = (
+        fixed_sql.value(
+            f"""SELECT {column} FROM archive_bug WHERE {column} IS NOT NULL AND {BUG_OF_TRACKER}
+            ORDER BY {column} {order} LIMIT 1""",
+            tracker_bits(tracker),
+        )
+        for column, order in (("first_mail", "ASC"), ("changed", "DESC"))
+    )
+    return MailDates(fixed_sql.aware(first), fixed_sql.aware(last)) if first and last else None

@@ -40,6 +40,14 @@ def known_tracker(tracker: str | None) -> str:
     return host
 
 
+def trackers_besides(tracker: str) -> list[str]:
+    """Largest first. Most archives have no other, which is seen without counting."""
+    ends = "SELECT (SELECT MIN(tracker) FROM archive_bug), (SELECT MAX(tracker) FROM archive_bug)"
+    if fixed_sql.rows(ends) == [(tracker, tracker)]:
+        return []
+    return [other for other in bugs_by_tracker() if other != tracker]
+
+
 @until_archive_changes
 def bugs_by_tracker() -> dict[str, int]:
     """Largest first."""

@@ -7,7 +7,6 @@ from enum import StrEnum
 
 from msgspec.structs import replace
 
-from bugarchive.archive.keys import NUMBER_BITS
 from bugarchive.archive.storage import fixed_sql
 from bugarchive.archive.storage.writing import database_time
 from bugarchive.fold.news import News
@@ -20,6 +19,7 @@ from bugarchive.reports.digest.yours import Yours
 from bugarchive.reports.open_regressions import BranchCount, OpenRegressions
 from bugarchive.reports.past import (
     ALL_COLUMNS,
+    BUG_OF_TRACKER,
     OF_TRACKER,
     BugState,
     MailDates,
@@ -35,7 +35,7 @@ from bugarchive.reports.weeks import CalendarPeriod, Week, second_of
 NEW = News.FILED | News.MARKED
 LEAVING = (News.FIXED | News.CLOSED | News.NARROWED).value
 FILED = f"""SELECT COUNT(*) FROM archive_bug WHERE first_mail >= ? AND first_mail < ? AND opened < ?
-    AND ("key" >> {NUMBER_BITS}) = ?"""
+    AND {BUG_OF_TRACKER}"""
 
 
 class Part(StrEnum):

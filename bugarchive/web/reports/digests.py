@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from bugarchive.archive.queries.lookup import NotFound, bugs_by_tracker
+from bugarchive.archive.queries.lookup import NotFound, trackers_besides
 from bugarchive.bugmail.notification import GCC_TRACKER
 from bugarchive.gcc.versions import users_version
 from bugarchive.reports.digest.lines import most_urgent_first, plain_lines
@@ -65,9 +65,7 @@ def digest_page(request: HttpRequest, name: str | None = None) -> HttpResponse:
         "text": paths("digest-text", edition, "txt"),
         "markdown": paths("digest-text", edition, "md"),
         "json": paths("api:get_digest", edition),
-        "other_trackers": {
-            other: Paths(other)("digests") for other in bugs_by_tracker() if other != tracker
-        },
+        "other_trackers": {other: Paths(other)("digests") for other in trackers_besides(tracker)},
     }
     if mail and latest_period(mail) != period:
         context["latest"] = paths("digest", latest_period(mail))
