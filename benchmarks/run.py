@@ -44,7 +44,7 @@ def main() -> None:
         for part in (
             [head, ("---",) * len(head)],
             beside_peers(work, min(options.peer_messages, work.messages), options.peers),
-            ingesting(work, programs),
+            ingesting(work, programs, options.ingests),
             serving(work, programs, options.requests),
             under_load(work, programs, options.load_seconds),
         ):
@@ -60,6 +60,7 @@ def _options() -> argparse.Namespace:
     parser.add_argument("--beside", metavar="COMMIT", help="an earlier commit to measure too")
     parser.add_argument("--peers", nargs="+", choices=PEERS, default=list(PEERS))
     parser.add_argument("--peer-messages", type=int, default=20_000, help="0 leaves the peers out")
+    parser.add_argument("--ingests", type=int, default=1, help="first ingests, of which the median")
     parser.add_argument("--requests", type=int, default=200, help="for each kind of page")
     parser.add_argument("--load-seconds", type=int, default=60, help="0 leaves the mixed load out")
     parser.add_argument("--keep", type=Path, help="a new folder to work in, which is left behind")
@@ -81,14 +82,14 @@ def beside_peers(work: Workload, messages: int, names: Sequence[str]) -> Iterato
         yield f"First {messages:,}: {name}", f"{_summary(cost, size, messages)}; {ratio}"
 
 
-def ingesting(work: Workload, programs: Sequence[Program]) -> Iterator[Row]:
+def ingesting(work: Workload, programs: Sequence[Program], repeats: int) -> Iterator[Row]:
     messages = work.messages - A_DAYS_MAIL
-    for label, mbox, count in (
-        (f"First ingest of {messages:,}", "bulk", messages),
-        ("The same mail again", "bulk", messages),
-        (f"{A_DAYS_MAIL} more messages, whole process", "day", None),
+    for label, mbox, count, turns in (
+        (f"First ingest of {messages:,}", "bulk", messages, repeats),
+        ("The same mail again", "bulk", messages, 1),
+        (f"{A_DAYS_MAIL} more messages, whole process", "day", None, 1),
     ):
-        costs = [measure(each.command("ingest", work.mbox(mbox)), each.env) for each in programs]
+        costs = _median_ingests(programs, work.mbox(mbox), turns)
         results = [
             _summary(cost, _stored_bytes(each), count) if count else str(cost)
             for cost, each in zip(costs, programs, strict=True)
@@ -131,6 +132,17 @@ def under_load(work: Workload, programs: Sequence[Program], seconds: int) -> Ite
         answers.append(len(timings.seconds) - len(timings.errors))
     label = f"{pages.CLIENTS} clients for {seconds} s during an ingest"
     yield _row(label, results, f"{answers[0] / answers[-1]:.1f}")
+
+
+def _median_ingests(programs: Sequence[Program], mbox: Path, turns: int) -> list[Cost]:
+    """The programs take turns. Each turn after the first begins on an empty SQLite archive."""
+    costs: list[list[Cost]] = [[] for _ in programs]
+    for turn in range(turns):
+        for each, own in zip(programs, costs, strict=True):
+            if turn:
+                shutil.rmtree(each.env["BUGARCHIVE_DATA"])
+            own.append(measure(each.command("ingest", mbox), each.env))
+    return [sorted(own, key=lambda cost: cost.seconds)[turns // 2] for own in costs]
 
 
 def _after_mail(
