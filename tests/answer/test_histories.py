@@ -7,10 +7,11 @@ from datetime import timedelta
 from django.core.management import call_command
 
 from bugarchive.archive.ingest.rebuild import mark_everything
-from bugarchive.archive.models import Dependence, StoredTestimony
+from bugarchive.archive.models import Commit, Dependence, StoredTestimony
 from bugarchive.archive.queries.answers import Assessor
 from bugarchive.gcc.answer.exposure import Condition
 from bugarchive.gcc.answer.extents import KINDS, extents_of, position_of
+from bugarchive.gcc.revisions import Revision
 from bugarchive.gcc.versions import read_version
 from bugarchive.gcc.versions.series import ORDINALS
 from tests.answer.histories import CALENDAR, RELEASES, lives
@@ -97,3 +98,15 @@ def test_a_new_commit_dates_a_named_fix_beside_it_and_disturbs_no_other(archive)
     kept = snapshot()
     call_command("rebuild")
     assert snapshot() == kept
+
+
+def test_more_mail_on_a_bug_whose_commit_has_no_number(archive):
+    bug = thread_of(1, "2004-03-01 file Summary=[3.4 Regression] Frobs")
+    notice = "CVSROOT:\t/cvs/gcc\nModule name:\tgcc\n"
+    notice += "Changes by:\tada@example.org\t2004-03-02 09:00:00\n\n"
+    bug.update("2004-03-02 09:00", f"{notice}Modified files:\n\tgcc: a.c\n\nLog message:\n\tPR 1")
+    archive.add(bug)
+    assert Commit.objects.get().revision == Revision()
+    bug.update("2004-03-03 09:00", "Fixed.", status="RESOLVED", resolution="FIXED")
+    archive.add(bug)
+    assert archive.bug(1).resolution == "FIXED"

@@ -48,15 +48,13 @@ def bug_topic(key: int) -> str:
 
 def neighbour_topics(revision: Revision) -> list[str]:
     """The topics under which news of a commit comes to the revisions that it may help to date."""
-    counts = [
-        (revision.series, revision.age[1]),
-        (SUBVERSION if revision.svn else None, revision.svn),
-    ]
+    counts = {SUBVERSION: revision.svn} if revision.svn else {}
+    if series := revision.series:
+        counts[series] = revision.age[1]
     return [
         topic
-        for counted, count in counts
-        if counted
-        for topic in (f"~{counted}", f"~{counted}/{(count or 0) // STRETCH}")
+        for counted, count in counts.items()
+        for topic in (f"~{counted}", f"~{counted}/{count // STRETCH}")
     ]
 
 
