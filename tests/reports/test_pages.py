@@ -120,10 +120,10 @@ def test_odd_but_valid_requests_are_answered(archive, get):
 @pytest.mark.parametrize(
     ("path", "queries"),
     [
-        ("/digests/2026-W12", 30),
+        ("/digests/2026-W12", 29),
         ("/api/digests/2026-W12", 19),
         ("/digests/2026-W12/open?branch=16", 7),
-        ("/digests/undated", 20),
+        ("/digests/undated", 19),
         ("/releases/", 9),
         ("/releases/16", 18),
         ("/triage/", 32),
