@@ -90,6 +90,10 @@ class _Request(HTTPRequestParser):
 class _Connection(HTTPChannel):
     parser_class = _Request
 
+    def writable(self) -> bool:
+        """A thread sends what it can by itself, and meanwhile the loop would spin on its lock."""
+        return bool(self.will_close if self.requests else super().writable())
+
     def handle_close(self) -> None:
         if self.request:  # An unfinished upload must not wait for the garbage collector.
             self.request.close()
