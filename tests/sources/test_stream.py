@@ -141,7 +141,7 @@ def test_a_message_cut_short_does_not_swallow_the_next():
     [
         (b"", "empty"),
         (b" \r\n\n", "empty"),
-        (gzip.compress(b""), "empty"),
+        (gzip.compress(b"", mtime=0), "empty"),
         (b"Milk, eggs\n", "not an mbox"),
         (b"From here to there\nand back\n", "not an mbox"),
         (b"name: widget\nversion: 2\n", "not an mbox"),
