@@ -60,6 +60,7 @@ WEIGHTS = {
 YEARS_BEFORE, YEARS_AFTER = 1.0, 2.0
 MOST_YEARS = 7.0
 LEAST_LIKENESS = 0.5
+LEAST_WEIGHT_OF_LIKENESS = 2.0
 # A chain as short as operator[] calling nothing is shared by every misuse of that function.
 SHORTEST_TELLING_CHAIN = 3
 
@@ -149,7 +150,8 @@ def weight_of(clues: Iterable[Clue]) -> float:
     return sum([WEIGHTS[clue.name] * clue.measure for clue in clues])
 
 
-def weigh(question: FailureQuery, candidate: FailureCandidate) -> Weighed:
+def weigh(question: FailureQuery, candidate: FailureCandidate) -> Weighed | None:
+    """None for a bug that reads too little like the failure for its circumstances to matter."""
     bug, failure = candidate.bug, question.failure
     compared = [(list(_against_report(failure, each)), each) for each in candidate.reports]
     shown, report = max(compared, key=lambda pair: weight_of(pair[0]), default=([], None))
@@ -160,6 +162,8 @@ def weigh(question: FailureQuery, candidate: FailureCandidate) -> Weighed:
         _flag(failure, bug, candidate.reports),
         *_summary(question, bug, is_shown=report is not None),
     )
+    if weight_of(likeness) < LEAST_WEIGHT_OF_LIKENESS:
+        return None
     circumstances = (
         *_conditions(question, bug),
         *_sort_of_bug(failure, bug, report),

@@ -13,13 +13,12 @@ from bugarchive.gcc.failures import BuildFailure, FailureKind, plain_mistake
 from bugarchive.gcc.versions import Version
 from bugarchive.matching import verdicts
 from bugarchive.matching.failure_candidates import FailureQuery, failure_candidates, failure_query
-from bugarchive.matching.failure_evidence import Weighed, weigh, weight_of
+from bugarchive.matching.failure_evidence import Weighed, weigh
 from bugarchive.matching.present import ASSUMES_MAINTAINED
 from bugarchive.matching.results import Result, Suspect, answered, unsure
 
 MOST_LISTED = 10
 BUGS_ANSWERED = 20
-LEAST_LIKENESS = 2.0
 # The score of all that the archive lacks: the user's own mistake, or a bug that nobody has filed.
 SCORE_OF_NO_BUG = 13.0
 LEAST_LIKELIHOOD = 0.6
@@ -82,8 +81,7 @@ def match_failure(
     if mistake := plain_mistake(failure):
         return FailureMatch(failure, FailureVerdict.NO_MATCH, MISTAKE_HEADLINE, (mistake,))
     question = failure_query(failure, version)
-    weighed = [weigh(question, each) for each in failure_candidates(question, tracker)]
-    alike = [each for each in weighed if weight_of(each.likeness) >= LEAST_LIKENESS]
+    alike = filter(None, (weigh(question, each) for each in failure_candidates(question, tracker)))
     results = _results(sorted(alike, key=lambda each: (-each.score, -each.bug.key)), question)
     verdict = _verdict(results)
     assumed = (ASSUMES_MAINTAINED,) if results and version is None else ()

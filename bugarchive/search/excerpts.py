@@ -88,8 +88,8 @@ class Highlighter:
     def _excerpt(self, comments: Iterable[ThreadComment]) -> Excerpt | None:
         best: tuple[ThreadComment, str, list[Span]] | None = None
         for comment, text in _own_words_then_quotes(comments):
-            spans = self._first_spans(text)
-            if len(spans) > (len(best[2]) if best else 0):
+            to_beat = len(best[2]) if best else 0
+            if len(spans := self._first_spans(text, to_beat)) > to_beat:
                 best = comment, text, spans
             if len(spans) == len(self._comment_terms):
                 break
@@ -99,10 +99,13 @@ class Highlighter:
         window = hide_addresses(_window(text, _densest(spans)))
         return Excerpt(comment.anchor, comment.number, _marked(window, self._comment_terms))
 
-    def _first_spans(self, text: str) -> list[Span]:
+    def _first_spans(self, text: str, to_beat: int) -> list[Span]:
+        """Where each term first stands, or nothing if no more than `to_beat` of them can."""
         folded = fold(text)
         likely = [term for term in self._comment_terms if term.longest_token in folded]
-        spaced = spaced_parts(folded) if likely else ""
+        if len(likely) <= to_beat:
+            return []
+        spaced = spaced_parts(folded)
         return [span for term in likely if (span := next(term.spans(folded, spaced), None))]
 
 

@@ -15,6 +15,7 @@ from bugarchive.archive.queries.repository_commits import (
     sources_of,
 )
 from bugarchive.archive.queries.revision_identity import RevisionIdentities
+from bugarchive.archive.storage import fixed_sql
 from bugarchive.fold.claims import CommitRelation
 from bugarchive.fold.ledger import comparable_title
 from bugarchive.gcc.markers import TRUNK
@@ -76,6 +77,8 @@ def _newest_first(revisions: set[Revision]) -> tuple[Revision, ...]:
 
 
 def _in_repository(keys: Sequence[int]) -> list[Descent]:
+    if not keys:
+        return []
     rows = [*sources_of(keys, with_reverts=False), *descendants_of(keys, with_reverts=False)]
     for some in in_chunks(keys):
         reverts = Kinship.objects.filter(Q(commit__in=some) | Q(source__in=some), is_revert=True)
@@ -94,13 +97,16 @@ def _in_repository(keys: Sequence[int]) -> list[Descent]:
 def _in_mail(bugs: Sequence[int]) -> list[Descent]:
     """All that the commits posted on these bugs show. The hook posts backports on the same bug."""
     descents: list[Descent] = []
-    telling = (CommitRelation.PICKED, CommitRelation.REVERTED)
+    telling = [CommitRelation.PICKED.value, CommitRelation.REVERTED.value]
     for some in in_chunks(bugs):
-        commits = Commit.objects.filter(bug__in=some).order_by("date", "pk")
+        commits = fixed_sql.instances(Commit, "bug_id IN ? ORDER BY date, id", list(some))
+        mentions = fixed_sql.instances(
+            Mention, "bug_id IN ? AND tie IN ? ORDER BY id", list(some), telling
+        )
         posted = {(c.bug_id, c.anchor): c for c in commits if c.revision != Revision()}
         said = [
             Descent(commit.revision, mention.revision, mention.tie == CommitRelation.REVERTED)
-            for mention in Mention.objects.filter(bug__in=some, tie__in=telling).order_by("pk")
+            for mention in mentions
             if (commit := posted.get((mention.bug_id, mention.anchor)))
         ]
         have_trailers = {descent.commit for descent in said if not descent.is_revert}

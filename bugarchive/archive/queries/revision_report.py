@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bugarchive.archive.models import Bug, RepositoryCommit
-from bugarchive.archive.queries.lookup import NotFound
+from bugarchive.archive.queries.lookup import NotFound, bugs_by_key
 from bugarchive.archive.queries.repository_commits import find_commits, stored_topology
 from bugarchive.archive.queries.revision_identity import KnownCommit, RevisionIdentities, commits_of
 from bugarchive.archive.queries.revision_kin import Kin
@@ -96,7 +96,7 @@ def report_on_revision(spelling: str) -> RevisionReport:
         revision=revision,
         links=links,
         backports_caused=of_backports,
-        bugs=Bug.objects.in_bulk([link.bug_key for link in (*links.all, *of_backports)]),
+        bugs=bugs_by_key({link.bug_key for link in (*links.all, *of_backports)}),
         kin=kin,
         undone=frozenset(each for each in kin.backports if each.label in reverted),
         commits=commits_of([revision, *relatives]),
