@@ -24,6 +24,9 @@ class Program:
     def command(self, *arguments: str | Path) -> list[str]:
         return [sys.executable, str(self.code / "manage.py"), *map(str, arguments)]
 
+    def has_command(self, name: str) -> bool:
+        return (self.code / "bugarchive/cli/management/commands" / f"{name}.py").exists()
+
     @contextmanager
     def running(self, *arguments: str | Path) -> Iterator["subprocess.Popen[str]"]:
         command = self.command(*arguments)

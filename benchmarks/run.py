@@ -45,6 +45,7 @@ def main() -> None:
             [head, ("---",) * len(head)],
             beside_peers(work, min(options.peer_messages, work.messages), options.peers),
             ingesting(work, programs, options.ingests),
+            precomputing(work, programs, options.requests),
             serving(work, programs, options.requests),
             under_load(work, programs, options.load_seconds),
         ):
@@ -95,6 +96,21 @@ def ingesting(work: Workload, programs: Sequence[Program], repeats: int) -> Iter
             for cost, each in zip(costs, programs, strict=True)
         ]
         yield _row(label, results, f"{costs[-1].seconds / costs[0].seconds:.2f}")
+
+
+def precomputing(work: Workload, programs: Sequence[Program], requests: int) -> Iterator[Row]:
+    """A new archive's pages while `serve` is still at this work, and then the rest of it."""
+    make = pages.request_makers(work, random.Random(3))["Bug page"]
+    with ExitStack() as servers:
+        ports = [servers.enter_context(each.served()) for each in programs]
+        pages.time_in_turns(ports, [make() for _ in range(pages.WARM_UP_REQUESTS)])
+        timings = pages.time_in_turns(ports, [make() for _ in range(requests)])
+    yield _page_row("Bug page, while precomputing", timings)
+    for each in programs:
+        if each.has_command("precompute"):
+            cost = measure(each.command("precompute"), each.env)
+            result = _summary(cost, _stored_bytes(each), work.messages)
+            yield f"Precomputing the rest: {each.name}", result
 
 
 def serving(work: Workload, programs: Sequence[Program], requests: int) -> Iterator[Row]:

@@ -35,6 +35,7 @@ from bugarchive.search.engines.interface import Either, Phrase, Reader  # noqa: 
 from bugarchive.search.finding import Search, bugs_of, find  # noqa: E402
 from bugarchive.search.index import consult  # noqa: E402
 from bugarchive.search.similar import nearest, resemblance, similar_bugs  # noqa: E402
+from bugarchive.search.similar.traits import read_traits  # noqa: E402
 from bugarchive.search.tokens import parts  # noqa: E402
 
 TIMED = 200
@@ -46,6 +47,7 @@ class CrossReference:
     """A bug, with the numbers of the bugs that it names struck from its text."""
 
     bug: Bug
+    summary: str
     inquiry: nearest.Inquiry
     named: frozenset[int]
 
@@ -62,9 +64,10 @@ def cross_references(path: Path, *, for_tuning: bool) -> list[CrossReference]:
         if (named := named & answers) and (min(named) % 2 == 0) == for_tuning:
             inquiry = nearest.inquiry_of(bug := find_bug(number))
             strike = partial(re.compile("|".join(map(str, named))).sub, "")
-            own = inquiry.traits
+            own = read_traits([bug])[bug.key]
             own = replace(own, summary=strike(own.summary), description=strike(own.description))
-            found.append(CrossReference(bug, replace(inquiry, traits=own), frozenset(named)))
+            inquiry = replace(inquiry, traits=own)
+            found.append(CrossReference(bug, own.summary, inquiry, frozenset(named)))
     return found
 
 
@@ -74,7 +77,7 @@ def by_resemblance(case: CrossReference) -> list[int]:
 
 def by_any_summary_word(case: CrossReference) -> list[int]:
     """What a user gets by typing the summary's words with OR between them."""
-    words = dict.fromkeys(parts(_unmarked(case.inquiry.traits.summary)))
+    words = dict.fromkeys(parts(_unmarked(case.summary)))
     query = " OR ".join(f'"{word}"' for word in words)
     return [hit.bug.number for hit in find(Search(query, limit=11)).hits if hit.bug != case.bug]
 
@@ -97,7 +100,7 @@ def _by_summary_cosine(case: CrossReference, reader: Reader) -> list[int]:
         shared = ours & theirs
         return mass(shared) / sqrt(mass(ours) * mass(theirs)) if len(shared) > 1 else 0
 
-    ours = set(parts(_unmarked(case.inquiry.traits.summary)))
+    ours = set(parts(_unmarked(case.summary)))
     rarest = sorted(sorted(ours), key=lambda word: -mass({word}))[:10]
     keys = reader.top(Either(tuple(Phrase("summary", (word,)) for word in rarest)), None, 0, 21)
     rated = sorted(((cosine(bug), bug.number) for bug in bugs_of(keys)), reverse=True)

@@ -38,6 +38,11 @@ def bug_path(tracker: str, number: int, anchor: str = "") -> str:
     return f"{path}#{anchor}" if anchor else path
 
 
+def bug_json_path(tracker: str, number: int) -> str:
+    query = "" if tracker == GCC_TRACKER else f"?tracker={quote(tracker)}"
+    return f"{_folder_of('api:get_bug')}{number}{query}"
+
+
 def citation_path(citation: Citation, bug: Bug) -> str:
     """Where one of the reasons for a bug's answer is shown."""
     return bug_path(bug.tracker, number_of(citation.bug or bug.key), citation.anchor)

@@ -74,10 +74,11 @@ USE_I18N = False
 
 INSTALLED_APPS = ["bugarchive.archive", "bugarchive.reports", "bugarchive.web", "bugarchive.cli"]
 ROOT_URLCONF = "bugarchive.web.urls"
+APPEND_SLASH = False  # SlashMiddleware has tried both spellings.
 MIDDLEWARE = [
     "bugarchive.web.monitoring.TimingMiddleware",
     "django.middleware.security.SecurityMiddleware",
-    "django.middleware.gzip.GZipMiddleware",
+    "bugarchive.web.compressing.QuickGZipMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.http.ConditionalGetMiddleware",
     "bugarchive.web.slashes.SlashMiddleware",

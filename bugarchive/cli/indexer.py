@@ -1,4 +1,4 @@
-"""The helper process of `serve`, which keeps the search index in step with the database."""
+"""The helper process of `serve`, which keeps the search index and precomputed bugs up to date."""
 
 import logging
 import os
@@ -8,6 +8,8 @@ import time
 
 import django
 from django.db import connection
+
+from bugarchive.archive.workers import NICENESS
 
 POLL_SECONDS = 1
 SECONDS_AFTER_FAULT = 10
@@ -19,7 +21,10 @@ def keep_index_current(server_pid: int) -> None:
     django.setup()
     from bugarchive.search.index import catch_up
     from bugarchive.search.index.pulse import beat
+    from bugarchive.web.precomputing import Precomputer
 
+    os.nice(NICENESS)
+    precomputer = Precomputer()
     threading.Thread(target=_end_with, args=[server_pid], daemon=True).start()
     while True:
         try:
@@ -27,6 +32,13 @@ def keep_index_current(server_pid: int) -> None:
             beat()
         except Exception as error:  # A full disk or a restarting database passes; so must this.
             log.error("The search index could not be updated, and will be retried: %s", error)
+            connection.close()
+            time.sleep(SECONDS_AFTER_FAULT)
+        try:
+            if precomputer.step():
+                continue
+        except Exception as error:
+            log.warning("Some bugs were not precomputed, so their pages are slower: %s", error)
             connection.close()
             time.sleep(SECONDS_AFTER_FAULT)
         time.sleep(POLL_SECONDS)

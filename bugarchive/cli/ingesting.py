@@ -3,7 +3,7 @@
 from bugarchive.archive.ingest.faults import OurFault
 from bugarchive.archive.ingest.run import Counts, Ingest
 from bugarchive.cli.progress import progress_bar
-from bugarchive.reports.overview import store_overview
+from bugarchive.reports.most_read import store_most_read
 from bugarchive.search.index import catch_up
 
 
@@ -16,7 +16,7 @@ def fold_and_index(run: Ingest) -> Counts:
         _index()  # The other bugs were written.
         raise
     _index()
-    store_overview()
+    store_most_read()
     return counts
 
 

@@ -19,6 +19,7 @@ from django.urls import get_resolver
 from gunicorn.app.base import BaseApplication
 from gunicorn.arbiter import Arbiter
 
+from bugarchive.archive.storage.precomputed import edition
 from bugarchive.cli.http_worker import BACKLOG, HttpWorker
 from bugarchive.errors import UserError
 from bugarchive.search.index.pulse import beat
@@ -69,6 +70,7 @@ class Server(BaseApplication):  # type: ignore[misc]
         get_resolver().check()
         for path in settings.TEMPLATE_DIR.rglob("*.html"):
             get_template(str(path.relative_to(settings.TEMPLATE_DIR)))
+        edition()
         connections.close_all()
         connection_created.connect(_map_the_file)
         gc.freeze()

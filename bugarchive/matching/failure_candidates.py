@@ -8,7 +8,7 @@ from math import log
 from bugarchive.archive.keys import NUMBER_BITS
 from bugarchive.archive.models import Bug, ReportedFailure
 from bugarchive.archive.queries.caching import until_archive_changes
-from bugarchive.archive.queries.lookup import bugs_by_key
+from bugarchive.archive.queries.lookup import LISTED_FIELDS, bugs_by_key
 from bugarchive.archive.storage import fixed_sql
 from bugarchive.gcc.failures import BuildFailure
 from bugarchive.gcc.failures.terms import key_terms, message_words, setting_words
@@ -78,7 +78,7 @@ def failure_candidates(question: FailureQuery, tracker: str | None) -> list[Fail
         reports[report.bug_id].append(report)
     return [
         FailureCandidate(bug, tuple(reports[bug.key]))
-        for bug in bugs_by_key(keys).values()
+        for bug in bugs_by_key(keys, LISTED_FIELDS).values()
         if tracker in (None, bug.tracker)
     ]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from bugarchive.archive.models import Bug
-from bugarchive.archive.queries.lookup import NotFound
+from bugarchive.archive.queries.lookup import LISTED_FIELDS, NotFound
 from bugarchive.archive.queries.placement import stored_calendar
 from bugarchive.errors import UserError
 from bugarchive.gcc.answer.exposure import Condition
@@ -167,17 +167,19 @@ def _lists(
 
     def find(reader: Reader) -> dict[str, ComparedList]:
         kept, lists = narrowing.plan(reader), {}
-        for name, differing in _plans(old, new, reader).items():
-            plan = Every((differing, kept))
-            counts = reader.facets(plan)
-            places = range(total := total_of(counts))
-            wanted = places if stretches is None else stretches.get(name, range(0))
-            places = places[wanted.start : wanted.stop]
+        plans = {name: Every((each, kept)) for name, each in _plans(old, new, reader).items()}
+        counting = {name: reader.facets_soon(plan) for name, plan in plans.items()}
+        for name, plan in plans.items():
+            if stretches is None:
+                places = range(total_of(counting[name]()))
+            else:
+                places = stretches.get(name, range(0))
             keys = reader.top(plan, Order("gravity"), places.start, len(places))
+            total = total_of(counts := counting[name]())
             untargeted = total - counts.get(TARGETED, 0)
             lists[name] = ComparedList(
                 LIST_TITLES[name].format(old=old, new=new),
-                list(bugs_of(keys)),
+                list(bugs_of(keys, LISTED_FIELDS)),
                 total,
                 counts_by("component", counts),
                 counts_by(ARCHITECTURE, counts) + Counter({ANY_TARGET: untargeted}),

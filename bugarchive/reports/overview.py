@@ -1,10 +1,7 @@
-"""The totals of the home page, worked out when mail arrives and not when somebody looks."""
+"""The totals of the home page."""
 
 from dataclasses import dataclass
 
-from msgspec import DecodeError, msgpack
-
-from bugarchive.archive.models import Archive, StoredOverview
 from bugarchive.archive.queries.coverage import Coverage, coverage
 from bugarchive.archive.queries.culprits import Culprit, top_culprits
 from bugarchive.archive.queries.lookup import bugs_by_tracker
@@ -14,13 +11,11 @@ from bugarchive.archive.queries.totals import (
     bugs_by_component,
     regressions_by_branch,
 )
-from bugarchive.archive.storage import fixed_sql
-from bugarchive.archive.storage.isolation import consistent_reads
+from bugarchive.archive.storage.stored_reports import stored_report
 from bugarchive.matching import CrashSite, top_crash_sites
 
 ROWS = 6
-CURRENT = """SELECT packed FROM archive_storedoverview
-    WHERE counter = (SELECT counter FROM archive_archive)"""
+OVERVIEW_NAME = "overview"
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,25 +32,7 @@ class Overview:
 
 def overview() -> Overview:
     """The stored one while the archive is as it was then, and otherwise a fresh one."""
-    return _stored() or _count()
-
-
-def store_overview() -> None:
-    """For a command that has finished writing. Storing it does not count as a change."""
-    with consistent_reads():
-        if _stored():
-            return
-        counter, fresh = Archive.current().counter, _count()
-    stored = {"counter": counter, "packed": msgpack.encode(fresh)}
-    StoredOverview.objects.update_or_create(pk=1, defaults=stored)
-
-
-def _stored() -> Overview | None:
-    packed = fixed_sql.value(CURRENT)
-    try:
-        return msgpack.decode(packed, type=Overview) if packed else None
-    except DecodeError:  # Another release wrote it.
-        return None
+    return stored_report(OVERVIEW_NAME, Overview) or _count()
 
 
 def _count() -> Overview:

@@ -7,14 +7,17 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from enum import StrEnum
+from itertools import starmap
 from operator import attrgetter
 
 from django.utils import timezone
+from msgspec import Struct
 
 from bugarchive.archive.queries.caching import until_archive_changes
 from bugarchive.archive.queries.lookup import NotFound
 from bugarchive.archive.storage import fixed_sql
 from bugarchive.archive.storage.chart_days import COUNTED, DayCounts, chart_days, count_by_day
+from bugarchive.archive.storage.stored_reports import stored_report
 from bugarchive.errors import UserError
 from bugarchive.fold.history import FOREVER, PRESENT
 from bugarchive.fold.scripted_edits import previous_branch
@@ -42,10 +45,6 @@ UNKNOWN_COMPONENT = "unknown"
 CHART_STEPS = 156
 # Trunk gets about this many commits in its first day or two under a new number.
 FIRST_COMMITS = 100
-COLUMNS = (
-    *("id", "bug_id", "since", "branches", "priority", "status", "kind", "component", "milestone"),
-    "is_inherited",
-)
 UNCLOSED_UNTIL = f"NOT is_closed AND until >= ? AND {OF_TRACKER} AND branches LIKE ?"
 STANDING_OR_UNSEEN = f"{UNCLOSED_UNTIL} AND (since < ? OR since = until)"
 # "+ 0" keeps the database from the indexes of times, which would read every bug's rows.
@@ -68,6 +67,21 @@ class Subset(StrEnum):
     PRESUMED = "presumed"
     UNKNOWN_STATE = "unknown-state"
     NOT_YET_SEEN = "not-yet-seen"
+
+
+class MarkedSpan(Struct, frozen=True, array_like=True, gc=False):
+    """Those columns of a regression's Span that a release is counted by."""
+
+    id: int
+    bug_id: int
+    since: int
+    branches: str
+    priority: str | None
+    status: str | None
+    kind: int
+    component: str | None
+    milestone: str | None
+    is_inherited: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +109,7 @@ class Release:
     priority: str | None
     mail: MailDates | None
     born: datetime | None
-    members: Mapping[Subset, Sequence[SpanRow]]
+    members: Mapping[Subset, Sequence[MarkedSpan]]
     change: Mapping[str, int]
     history: Sequence[Sample]
 
@@ -125,7 +139,26 @@ def release_status(
     if component:
         check_value("component", component.lower())
     mail, priority = mail_dates(tracker), read_priority(priority)
-    since, end = _last_report(since, day, mail), _end(day)
+    since = _last_report(since, day, mail)
+    is_whole = not (day or component or priority)
+    stored = stored_report(stored_name(branch, tracker, since), Release) if is_whole else None
+    return stored or _count(branch, tracker, day, since, component, priority)
+
+
+def stored_name(branch: str, tracker: str, since: date) -> str:
+    """What today's state of a whole branch is stored under."""
+    return f"release {branch} {tracker} {since}"
+
+
+def _count(
+    branch: str,
+    tracker: str,
+    day: date | None,
+    since: date,
+    component: str | None,
+    priority: str | None,
+) -> Release:
+    mail, end = mail_dates(tracker), _end(day)
     # Undated mail is in today's counts, but in no change and no chart.
     dated_end = min(end, PRESENT)
     is_kept = _narrowing(component, priority)
@@ -134,9 +167,7 @@ def release_status(
     if component:
         days = _days_of_component(branch, tracker, component)
     days = [d for d in days if d.is_open and priority in (None, priority_group(d.priority))]
-    marked = span_rows(
-        COLUMNS, STANDING_OR_UNSEEN, end, tracker_bits(tracker), _naming(branch), end
-    )
+    marked = _marked_spans(STANDING_OR_UNSEEN, end, tracker_bits(tracker), _naming(branch), end)
     marked = list(filter(is_kept, marked))
     presumed = _presumed(branch, tracker, born, end) if born else []
     return Release(
@@ -168,9 +199,20 @@ def regressions_on(tracker: str, day: date | None) -> OpenRegressions:
     return OpenRegressions(tracker, _end(day), _end(day), PastFilter(""))
 
 
+def is_branch(name: str) -> bool:
+    marker = find_marker(f"[{name} Regression]") if BRANCH_NAME.fullmatch(name) else None
+    return marker is not None and marker.branches == (name,)
+
+
+def _marked_spans(condition: str, *values: object) -> list[MarkedSpan]:
+    # SQLite's and PostgreSQL's truth values would be stored differently.
+    columns = ", ".join(MarkedSpan.__struct_fields__[:-1]) + ", CAST(is_inherited AS integer)"
+    found = fixed_sql.rows(f"SELECT {columns} FROM archive_span WHERE {condition}", *values)
+    return list(starmap(MarkedSpan, found))
+
+
 def _check_branch(branch: str) -> None:
-    marker = find_marker(f"[{branch} Regression]") if BRANCH_NAME.fullmatch(branch) else None
-    if not marker or marker.branches != (branch,):
+    if not is_branch(branch):
         raise NotFound(f"{branch[:40]!r} is not a branch: write one such as 16 or 4.9")
 
 
@@ -212,14 +254,14 @@ def _end(day: date | None) -> int:
     return second_of(end_of(day)) if day else FOREVER
 
 
-def _by_priority(rows: Sequence[SpanRow]) -> dict[str, int]:
+def _by_priority(rows: Sequence[MarkedSpan]) -> dict[str, int]:
     counts = dict.fromkeys(PRIORITY_GROUPS, 0)
     for priority, count in Counter(map(attrgetter("priority"), rows)).items():
         counts[priority_group(priority)] += count
     return counts
 
 
-def _subsets(branch: str, rows: list[SpanRow]) -> dict[Subset, list[SpanRow]]:
+def _subsets(branch: str, rows: list[MarkedSpan]) -> dict[Subset, list[MarkedSpan]]:
     open_rows = [row for row in rows if row.status]
     weighty = [row for row in open_rows if row.priority in SERIOUS_PRIORITIES]
     due = {each for each in {row.milestone for row in weighty} if _is_due_by(each, branch)}
@@ -253,12 +295,10 @@ def _birth(branch: str, tracker: str, end: int, days: Sequence[DayCounts]) -> in
     return min((sign for sign in signs if sign and sign < end), default=None)
 
 
-def _presumed(branch: str, tracker: str, born: int, end: int) -> list[SpanRow]:
+def _presumed(branch: str, tracker: str, born: int, end: int) -> list[MarkedSpan]:
     if not (trunk := previous_branch(branch)):
         return []
-    return span_rows(
-        COLUMNS, SILENT_SINCE, end, tracker_bits(tracker), f"%/{trunk}/", born, born, end
-    )
+    return _marked_spans(SILENT_SINCE, end, tracker_bits(tracker), f"%/{trunk}/", born, born, end)
 
 
 def _change(days: Sequence[DayCounts], start: int, end: int) -> dict[str, int]:

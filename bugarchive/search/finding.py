@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from bugarchive.archive.models import Bug
-from bugarchive.archive.queries.lookup import bugs_by_key
+from bugarchive.archive.queries.lookup import LISTED_FIELDS, bugs_by_key
 from bugarchive.matching import LogMatch
 from bugarchive.search.engines.interface import Order, Reader
 from bugarchive.search.excerpts import Excerpt, Highlighter, Segment
@@ -112,7 +112,7 @@ def find(search: Search) -> Results:
     reasons = {one.bug.key: one.reasons for one in intent.match.results} if intent.match else {}
     hits = (
         Hit(bug, highlighter.title(bug.title), excerpts.get(bug.key), reasons.get(bug.key, ()))
-        for bug in bugs_of(keys)
+        for bug in bugs_of(keys, LISTED_FIELDS)
     )
     return replace(results, hits=tuple(hits))
 
@@ -129,14 +129,14 @@ def matching_keys(node: Node) -> set[int]:
     return {key for (key,) in rows}
 
 
-def bugs_of(keys: list[int]) -> Iterator[Bug]:
+def bugs_of(keys: list[int], only: tuple[str, ...] = ()) -> Iterator[Bug]:
     """The bugs with these keys, in the order given.
 
     One that was removed a moment ago can still be in the index, and is left out.
     """
     for start in range(0, len(keys), MAX_LIMIT):
         some = keys[start : start + MAX_LIMIT]
-        bugs = bugs_by_key(some)
+        bugs = bugs_by_key(some, only)
         yield from (bugs[key] for key in some if key in bugs)
 
 
@@ -144,12 +144,18 @@ def _run(
     search: Search, intent: SearchIntent, limit: int, reader: Reader
 ) -> tuple[list[int], Results]:
     plan = intent.plan(reader)
-    counts = reader.facets(plan)
-    total = total_of(counts)
+    counting = reader.facets_soon(plan)
+
+    def first_by(sorts: tuple[Sort, ...]) -> tuple[Sort, list[int]]:
+        sort = search.sort if search.sort and search.sort in sorts else sorts[0]
+        ranked = intent.ranking(plan) if sort is Sort.RELEVANCE else plan
+        return sort, reader.top(ranked, _ORDERS.get(sort), search.offset, limit)
+
+    sort, keys = first_by(_telling_sorts(intent, has_dates=True))
+    total = total_of(counts := counting())
     sorts = _telling_sorts(intent, has_dates=counts.get(UNDATED, 0) < total)
-    sort = search.sort if search.sort and search.sort in sorts else sorts[0]
-    ranked = intent.ranking(plan) if sort is Sort.RELEVANCE else plan
-    keys = reader.top(ranked, _ORDERS.get(sort), search.offset, limit) if total else []
+    if sort not in sorts:  # Only the counts could tell that no match has a date.
+        sort, keys = first_by(sorts)
     hints = () if total else _hints(search, intent, reader)
     return keys, Results(total, sort, sorts, read_facets(counts), hints, intent.match)
 

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from bugarchive import links
 from bugarchive.archive.keys import bug_key
 from bugarchive.archive.models import Bug
-from bugarchive.archive.queries.bug_report import BugReport
 from bugarchive.archive.queries.lookup import bugs_by_key
 from bugarchive.bugmail.notification import GCC_TRACKER
 
@@ -29,9 +28,3 @@ def addresses_beside(bug: Bug, numbers: Iterable[int]) -> dict[int, str | None]:
         else links.bugzilla_url(bug.tracker, bug.tracker_url, number)
         for key, number in keys.items()
     }
-
-
-def numbers_named(report: BugReport) -> set[int]:
-    """The bug's original, and the bugs of its dependency notices."""
-    notices = (notice for entry in report.thread.entries for notice in entry.dependency_notices)
-    return set(filter(None, (report.bug.duplicate_of, *(notice.number for notice in notices))))

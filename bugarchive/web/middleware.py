@@ -8,7 +8,6 @@ from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse, StreamingHttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
-from django.urls import is_valid_path
 
 from bugarchive.archive.queries.lookup import NotFound
 from bugarchive.archive.storage.isolation import consistent_reads
@@ -61,7 +60,7 @@ class PageMiddleware:
         # PostgreSQL cannot even be asked about a NUL.
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             return JsonResponse({"error": "the address holds a NUL character"}, status=400)
-        route = is_valid_path(request.path_info)
+        route = request.resolver_match
         if route and hasattr(route.func, "is_without_snapshot"):
             return self.get_response(request)
         with consistent_reads():

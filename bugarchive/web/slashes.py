@@ -7,7 +7,7 @@ from django.urls import is_valid_path
 
 
 class SlashMiddleware:
-    """Serves an address as its route spells it.
+    """Serves an address as its route spells it, and notes that route for later middleware.
 
     It does not redirect: curl would not follow, and other clients would drop a POST's body.
     """
@@ -19,7 +19,11 @@ class SlashMiddleware:
         typed = request.path_info
         bare = typed.rstrip("/")
         # The bare form is tried first, or /components/c++/ would name the component "c++/".
-        routed = next(filter(is_valid_path, (bare, f"{bare}/")), typed) if bare else typed
+        routed = typed
+        for spelling in (bare, f"{bare}/") if bare else (typed,):
+            if route := is_valid_path(spelling):
+                routed, request.resolver_match = spelling, route
+                break
         request.path = request.path.removesuffix(typed) + routed
         request.path_info = routed
         return self.get_response(request)

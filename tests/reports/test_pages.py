@@ -120,13 +120,13 @@ def test_odd_but_valid_requests_are_answered(archive, get):
 @pytest.mark.parametrize(
     ("path", "queries"),
     [
-        ("/digests/2026-W12", 29),
-        ("/api/digests/2026-W12", 19),
+        ("/digests/2026-W12", 31),
+        ("/api/digests/2026-W12", 21),
         ("/digests/2026-W12/open?branch=16", 7),
         ("/digests/undated", 19),
         ("/releases/", 9),
-        ("/releases/16", 18),
-        ("/triage/", 32),
+        ("/releases/16", 20),
+        ("/triage/", 33),
         ("/triage/backports", 17),
         ("/people/ada@example.org", 38),
     ],

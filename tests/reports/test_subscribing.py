@@ -1,5 +1,6 @@
 """Subscribing on the site, which must be useless for pestering others."""
 
+import gzip
 import re
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
@@ -160,6 +161,14 @@ def test_forms_need_their_csrf_token_but_one_click_does_not(ask, postbox, client
     assert stranger.post(path, {"List-Unsubscribe": "One-Click"}).status_code == 200
     for again in (stranger.get(path), stranger.post(path)):
         assert "You are unsubscribed" in again.text and "weekly digest of all" in again.text
+
+
+def test_a_form_with_a_token_is_compressed_to_no_telling_length(ask, client):
+    has_padding = {
+        path: bool(client.get(path, headers={"accept-encoding": "gzip"}).content[3] & gzip.FNAME)
+        for path in ("/subscribe", "/help")
+    }
+    assert has_padding == {"/subscribe": True, "/help": False}
 
 
 def test_a_link_manages_the_subscriptions_of_its_address_alone(ask, postbox, client, settings):

@@ -1,3 +1,4 @@
+import gzip
 import re
 from hashlib import sha256
 from urllib.parse import quote
@@ -5,9 +6,10 @@ from urllib.robotparser import RobotFileParser
 
 import pytest
 from bs4 import BeautifulSoup
+from jinja2 import DictLoader
 
 from bugarchive.archive.models import Message
-from bugarchive.reports.overview import overview, store_overview
+from bugarchive.web.jinja import environment
 from tests.bugmail.mails import multipart
 from tests.support.bugzilla import ADA, Person, Thread, as_extract
 from tests.support.lives import CRASH, crowd, family, regression
@@ -211,7 +213,12 @@ def test_a_nul_in_the_address_is_refused(archive, client):
 def test_pages_are_compressed_and_revalidated(archive, client):
     archive.add(regression())
     first = client.get("/bugs/100", headers={"accept-encoding": "gzip"})
-    assert first["Content-Encoding"] == "gzip"
+    plain = client.get("/bugs/100")
+    assert first["Content-Encoding"] == "gzip" and "Content-Encoding" not in plain
+    assert gzip.decompress(first.content) == plain.content
+    assert int(first["Content-Length"]) == len(first.content)
+    assert all("Accept-Encoding" in each["Vary"] for each in (first, plain))
+    assert first["ETag"] == f"W/{plain['ETag']}"
     assert client.get("/bugs/100", headers={"if-none-match": first["ETag"]}).status_code == 304
 
 
@@ -224,7 +231,7 @@ def test_pages_are_compressed_and_revalidated(archive, client):
         ("/revisions/", 4),
         ("/components/c++", 6),
         ("/crashes", 5),
-        (f"/match?gcc=13.2&log={quote(CRASH)}", 11),
+        (f"/match?gcc=13.2&log={quote(CRASH)}", 12),
     ],
 )
 def test_queries_do_not_grow_with_the_archive(
@@ -242,13 +249,9 @@ def test_robots_keep_off_searches_but_not_bugs(client):
     assert rules.can_fetch("*", "/bugs/100") and not rules.can_fetch("*", "/search?q=is:open")
 
 
-def test_the_stored_overview_is_used_only_while_it_is_true(
-    archive, client, django_assert_num_queries
-):
-    archive.add(*family())
-    counted = overview()
-    store_overview()
-    with django_assert_num_queries(1):
-        assert overview() == counted
-    archive.add(Thread(1, "Melts").file("2026-04-01", "Hot."))
-    assert overview().coverage.bugs == counted.coverage.bugs + 1
+def test_what_an_included_template_sets_stays_its_own():
+    templates = {
+        "page": '{% set n = 1 %}{% include "part" %}{{ n }}',
+        "part": "{% set n = 2 %}{{ n }}",
+    }
+    assert environment(loader=DictLoader(templates)).get_template("page").render() == "21"

@@ -17,7 +17,15 @@ from bugarchive.archive.ingest.reading import (
     tracker_of,
 )
 from bugarchive.archive.keys import number_of
-from bugarchive.archive.models import Bug, DirtyBug, Message, Outcome, RemovedBug, StoredTestimony
+from bugarchive.archive.models import (
+    Bug,
+    DirtyBug,
+    Message,
+    Outcome,
+    PrecomputedBug,
+    RemovedBug,
+    StoredTestimony,
+)
 from bugarchive.archive.queries.repository_commits import pushes_for
 from bugarchive.archive.storage.chart_days import keeping_count
 from bugarchive.archive.storage.compression import compress, decompress
@@ -273,5 +281,6 @@ def _write(jobs: list[Job]) -> None:
 def _delete_bugs(keys: list[int]) -> None:
     RemovedBug.objects.filter(key__in=keys).delete()
     if Bug.objects.filter(key__in=keys).delete()[0]:
+        PrecomputedBug.objects.filter(bug__in=keys).delete()
         for model in OWNED_TABLES:
             model._default_manager.filter(bug__in=keys).delete()

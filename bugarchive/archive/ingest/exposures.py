@@ -14,6 +14,7 @@ from bugarchive.archive.models import (
     Dependence,
     Link,
     Mention,
+    PrecomputedBug,
     Repository,
     RepositoryCommit,
     StoredCalendar,
@@ -110,6 +111,7 @@ def _place_and_store(
         cursor.executemany(PLACE, [(testimonies[key], reaches[key], key) for key in reaches])
     Dependence.objects.filter(bug__in=list(reaches)).delete()
     insert(Dependence, dependences)
+    PrecomputedBug.objects.filter(bug__in=list(reaches)).delete()
     changed = [key for key, _, old in rows if bytes(old or b"") != reaches[key]]
     Bug.objects.filter(key__in=changed).update(stamp=stamp)
 

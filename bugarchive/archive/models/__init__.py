@@ -1,6 +1,13 @@
 """The tables. Raw mail, tombstones, source positions and git's commits are the truth."""
 
-from bugarchive.archive.models.bugs import Bug, BugBranch, Link, RemovedBug, StoredStory
+from bugarchive.archive.models.bugs import (
+    Bug,
+    BugBranch,
+    Link,
+    PrecomputedBug,
+    RemovedBug,
+    StoredStory,
+)
 from bugarchive.archive.models.commits import Commit, Mention
 from bugarchive.archive.models.crashes import Crash
 from bugarchive.archive.models.exposures import (
@@ -17,7 +24,7 @@ from bugarchive.archive.models.mail import (
     Message,
     Outcome,
     PastCounter,
-    StoredOverview,
+    StoredReport,
     Tombstone,
 )
 from bugarchive.archive.models.repository import Kinship, NamedBug, Repository, RepositoryCommit
@@ -43,13 +50,14 @@ __all__ = [
     "NamedBug",
     "Outcome",
     "PastCounter",
+    "PrecomputedBug",
     "RemovedBug",
     "ReportedFailure",
     "Repository",
     "RepositoryCommit",
     "Span",
     "StoredCalendar",
-    "StoredOverview",
+    "StoredReport",
     "StoredStory",
     "StoredTestimony",
     "Tombstone",

@@ -81,6 +81,26 @@ class StoredStory(models.Model):
     packed = models.BinaryField()
 
 
+class PrecomputedBug(models.Model):
+    """Parts of one bug's page, as the code of `edition` made them when the bug had `stamp`.
+
+    Read it with `archive.storage.precomputed`.
+    """
+
+    bug = models.OneToOneField(
+        Bug, models.DO_NOTHING, primary_key=True, db_constraint=False, related_name="+"
+    )
+    stamp = models.BigIntegerField()
+    edition = models.BigIntegerField()
+    assessment = models.BinaryField()
+    traits = models.BinaryField()
+    history = models.BinaryField()
+
+    class Meta:
+        # Tells which bugs are left to precompute without reading the large rows.
+        indexes = [models.Index(fields=["stamp", "edition", "bug"], name="precomputed_at")]
+
+
 class BugBranch(BugPart):
     """A branch that the bug's marker names, with the fields that branches are counted by."""
 

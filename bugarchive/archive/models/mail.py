@@ -85,8 +85,10 @@ class DirtyBug(models.Model):
     fault = models.TextField(null=True)
 
 
-class StoredOverview(models.Model):
-    """The one row: the home page's totals at that value of the archive's `counter`."""
+class StoredReport(models.Model):
+    """A report as the code of `edition` gave it at that value of the archive's `counter`."""
 
+    name = models.TextField(primary_key=True)
     counter = models.BigIntegerField()
+    edition = models.BigIntegerField()
     packed = models.BinaryField()

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property, lru_cache
 
+from msgspec import Struct, msgpack
+
 from bugarchive.archive.ingest.derive import testimony_from_mail
 from bugarchive.archive.models import Bug
 from bugarchive.archive.queries.commit_records import CommitRecords, Neighbours
@@ -13,6 +15,7 @@ from bugarchive.archive.queries.placement import place, stored_calendar
 from bugarchive.archive.queries.repository_commits import in_chunks
 from bugarchive.archive.queries.revision_identity import RevisionIdentities
 from bugarchive.archive.storage import fixed_sql
+from bugarchive.archive.storage.precomputed import precomputed_parts
 from bugarchive.archive.storage.testimonies import unpack_testimony
 from bugarchive.gcc.answer.branches import BranchFix, branch_table
 from bugarchive.gcc.answer.exposure import Condition, Exposure
@@ -36,6 +39,17 @@ class Assessment:
     exposure: Exposure
     branches: tuple[BranchFix, ...]
     answer: Answer
+
+
+class PrecomputedAssessment(Struct, frozen=True, array_like=True):
+    """What an assessment for no version has worked out from the exposure."""
+
+    branches: tuple[BranchFix, ...]
+    answer: Answer
+    has_fix_somewhere: bool
+
+
+_PRECOMPUTED = msgpack.Decoder(PrecomputedAssessment)
 
 
 class Assessor:
@@ -87,16 +101,26 @@ class Assessor:
         return rule_on(exposure, self.version, self.points).condition
 
     def assess(self, keys: Iterable[int]) -> dict[int, Assessment]:
-        assessed = {}
-        for key, exposure in self.exposures(keys).items():
-            table = branch_table(exposure)
-            answer = answer_for(exposure, table, self.version, self.points)
-            assessed[key] = Assessment(exposure, table, answer)
+        exposures = self.exposures(keys)
+        precomputed: dict[int, PrecomputedAssessment] = {}
+        for some in () if self._before else in_chunks(list(exposures)):
+            precomputed |= precomputed_parts("assessment", some, _PRECOMPUTED)
+        assessed = {
+            key: self._assess(each, precomputed.get(key)) for key, each in exposures.items()
+        }
         picking = {key: each for key, each in assessed.items() if each.answer.cherry_pick}
         for key, fallout in self._fallout(picking).items():
             answer = replace(assessed[key].answer, fix_caused=fallout)
             assessed[key] = replace(assessed[key], answer=answer)
         return assessed
+
+    def _assess(self, exposure: Exposure, precomputed: PrecomputedAssessment | None) -> Assessment:
+        table = precomputed.branches if precomputed else branch_table(exposure)
+        if precomputed:
+            exposure.has_fix_somewhere = precomputed.has_fix_somewhere
+            if self.version is None:
+                return Assessment(exposure, table, precomputed.answer)
+        return Assessment(exposure, table, answer_for(exposure, table, self.version, self.points))
 
     def _fallout(self, picking: dict[int, Assessment]) -> dict[int, tuple[Fallout, ...]]:
         """The bugs that blame a commit to pick, its original or a backport of it."""
@@ -138,6 +162,12 @@ def assess_bug(bug: Bug, version: Version | None) -> Assessment:
         return assessed
     exposure = Exposure(Testimony(), assessor.calendar)
     return Assessment(exposure, (), answer_for(exposure, (), version, assessor.points))
+
+
+def precomputed_assessment(exposure: Exposure) -> PrecomputedAssessment:
+    table = branch_table(exposure)
+    answer = answer_for(exposure, table, None, [])
+    return PrecomputedAssessment(table, answer, exposure.has_fix_somewhere)
 
 
 def affected_among(keys: Iterable[int], version: Version | None) -> set[int]:

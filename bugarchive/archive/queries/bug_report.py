@@ -7,7 +7,11 @@ from bugarchive.archive.queries.answers import assess_bug
 from bugarchive.archive.queries.ranges import CommitRange, range_between
 from bugarchive.archive.queries.related import Related, related_bugs
 from bugarchive.archive.queries.revision_identity import KnownCommit, commits_of
-from bugarchive.archive.queries.revision_links import RevisionLink, RevisionLinks, links_of_bug
+from bugarchive.archive.queries.revision_links import (
+    RevisionLink,
+    RevisionLinks,
+    links_with_neighbours,
+)
 from bugarchive.archive.queries.workarounds import workarounds_of
 from bugarchive.archive.storage import fixed_sql
 from bugarchive.archive.storage.threads import load_thread
@@ -77,7 +81,7 @@ class BugReport:
 
 def report_on_bug(bug: Bug, version: Version | None = None) -> BugReport:
     thread = load_thread(bug.key)
-    links = links_of_bug(bug.key)
+    links, neighbours = links_with_neighbours(bug.key)
     assessed = assess_bug(bug, version)
     return BugReport(
         bug=bug,
@@ -89,6 +93,6 @@ def report_on_bug(bug: Bug, version: Version | None = None) -> BugReport:
         is_fixed_somewhere=assessed.exposure.has_fix_somewhere,
         original=assessed.exposure.testimony.original,
         crashes=fixed_sql.instances(Crash, "bug_id = ? ORDER BY id", bug.key),
-        related=related_bugs(bug, links),
+        related=related_bugs(bug, links, neighbours),
         workarounds=workarounds_of([bug])[bug.key],
     )

@@ -13,6 +13,13 @@ from bugarchive.archive.storage import fixed_sql
 from bugarchive.bugmail.notification import GCC_TRACKER, MAX_BUG_NUMBER
 from bugarchive.errors import UserError
 
+# What a bug's row in a list shows, and what bugs are ranked by: about half of its fields.
+LISTED_FIELDS = (
+    *("key", "tracker", "number", "title", "summary", "component", "version", "target"),
+    *("status", "status_is_from_filing", "is_open", "resolution", "priority", "keywords"),
+    *("is_regression", "branches", "opened", "changed"),
+)
+
 
 class NotFound(UserError):
     """The archive holds no such thing."""
@@ -63,7 +70,7 @@ def find_bug(number: int, tracker: str | None = None) -> Bug:
     raise NotFound(f"the archive has no mail on bug {number} of the tracker {host}")
 
 
-def bugs_by_key(keys: Iterable[int]) -> dict[int, Bug]:
-    """Those of these bugs that the archive holds."""
-    chunks = (fixed_sql.by_key(Bug, some) for some in in_chunks(list(keys)))
+def bugs_by_key(keys: Iterable[int], only: tuple[str, ...] = ()) -> dict[int, Bug]:
+    """Those of these bugs that the archive holds. With `only`, other fields are read on use."""
+    chunks = (fixed_sql.by_key(Bug, some, only) for some in in_chunks(list(keys)))
     return {key: bug for chunk in chunks for key, bug in chunk.items()}

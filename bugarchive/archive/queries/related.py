@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from bugarchive.archive.keys import number_of
 from bugarchive.archive.models import Bug, Link
 from bugarchive.archive.queries.duplicates import chains_from, duplicates_of
-from bugarchive.archive.queries.lookup import bugs_by_key
-from bugarchive.archive.queries.revision_links import RevisionLinks, links_of_revisions
+from bugarchive.archive.queries.lookup import LISTED_FIELDS, bugs_by_key
+from bugarchive.archive.queries.revision_links import RevisionLinks
 from bugarchive.archive.storage import fixed_sql
 from bugarchive.fold.links import LinkKind
 from bugarchive.gcc.revisions import Revision
@@ -47,20 +47,20 @@ class Related:
     reasons: tuple[Reason, ...]
 
 
-def related_bugs(bug: Bug, links: RevisionLinks) -> list[Related]:
-    """The closest ties first."""
+def related_bugs(bug: Bug, links: RevisionLinks, neighbours: RevisionLinks) -> list[Related]:
+    """The closest ties first. The links are those of `links_with_neighbours`."""
     claims = fixed_sql.instances(Link, "bug_id = ? OR target_key = ?", bug.key, bug.key)
     claims.sort(key=lambda claim: claim.pk)
     reasons: dict[int, dict[str, Reason]] = defaultdict(dict)
     has_duplicates = any(claim.kind not in WORDING for claim in claims)
     for key, reason in (
         *(_by_duplicates(bug) if has_duplicates else ()),
-        *_by_revisions(links),
+        *_by_revisions(links, neighbours),
         *_by_claims(bug, claims),
     ):
         if key != bug.key:
             reasons[key].setdefault(reason.words, reason)
-    bugs = bugs_by_key(reasons)
+    bugs = bugs_by_key(reasons, LISTED_FIELDS)
     trackers = {claim.target_key: claim.target_tracker for claim in claims}
     trackers |= {key: other.tracker for key, other in bugs.items()}
     return [
@@ -79,10 +79,9 @@ def _by_duplicates(bug: Bug) -> Iterator[tuple[int, Reason]]:
         yield key, Reason(f"duplicate of this bug{through}")
 
 
-def _by_revisions(own: RevisionLinks) -> Iterator[tuple[int, Reason]]:
+def _by_revisions(own: RevisionLinks, others: RevisionLinks) -> Iterator[tuple[int, Reason]]:
     culprits = {link.revision.label for link in own.caused}
     fixes = {link.revision.label for link in own.fixed}
-    others = links_of_revisions(link.revision for link in (*own.caused, *own.fixed))
     for words, ours, theirs in (
         ("caused by this bug's fix", fixes, others.caused),
         ("this bug was caused by its fix", culprits, others.fixed),

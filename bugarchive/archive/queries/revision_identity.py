@@ -64,6 +64,7 @@ class RevisionIdentities:
         self._trust: dict[Revision, tuple[bool, int]] = {}
         self._by_part: dict[str | int, set[Revision]] = defaultdict(set)
         self._fullest: dict[Revision, Revision] = {}
+        self._all: dict[Revision, list[Revision]] = {}
         self._before = before
         self._repository = CommitFinder[int]()
         asked: set[str | int] = set()
@@ -118,6 +119,11 @@ class RevisionIdentities:
     def all_of(self, revision: Revision) -> list[Revision]:
         """Every stored spelling of `revision`."""
         fullest = self.fullest(revision)
+        if (known := self._all.get(fullest)) is None:
+            known = self._all[fullest] = self._work_out_all(fullest)
+        return known
+
+    def _work_out_all(self, fullest: Revision) -> list[Revision]:
         near = (
             s for each in {fullest, self._fullest_in_mail(fullest)} for s in self._shown_with(each)
         )

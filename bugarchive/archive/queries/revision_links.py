@@ -53,6 +53,17 @@ def links_of_bug(key: int) -> RevisionLinks:
 
 def links_of_bugs(keys: Iterable[int]) -> dict[int, RevisionLinks]:
     """In a fixed number of queries, however many bugs."""
+    return _links_of_bugs(keys)[0]
+
+
+def links_with_neighbours(key: int) -> tuple[RevisionLinks, RevisionLinks]:
+    """A bug's links, and all links of the commits that caused or fixed it."""
+    links, identities = _links_of_bugs([key])
+    revisions = [link.revision for link in (*links[key].caused, *links[key].fixed)]
+    return links[key], _links(revisions, identities, identities.mentions_of(revisions))
+
+
+def _links_of_bugs(keys: Iterable[int]) -> tuple[dict[int, RevisionLinks], RevisionIdentities]:
     links = {key: RevisionLinks() for key in keys}
     mentions = fixed_sql.instances(Mention, "bug_id IN ? ORDER BY id", list(links))
     identities = RevisionIdentities(mention.revision for mention in mentions)
@@ -60,7 +71,7 @@ def links_of_bugs(keys: Iterable[int]) -> dict[int, RevisionLinks]:
     reverted = identities.reverted_among(fullest.values())
     for role, link in _settle(mentions, fullest, reverted):
         getattr(links[link.bug_key], role).append(link)
-    return links
+    return links, identities
 
 
 def links_of_revisions(revisions: Iterable[Revision]) -> RevisionLinks:

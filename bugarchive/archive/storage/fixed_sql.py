@@ -63,9 +63,11 @@ def value(sql: str, *values: object) -> Any:
     return found[0][0] if found else None
 
 
-def instances(model: type[M], condition: str, *values: object) -> list[M]:
+def instances(
+    model: type[M], condition: str, *values: object, only: tuple[str, ...] = ()
+) -> list[M]:
     """The rows of a model's table for all that follows WHERE, as the ORM would give them."""
-    start, names, conversions = _reading(model)
+    start, names, conversions = _reading(model, only)
     found = []
     for row in rows(start + condition, *values):
         fields = dict(zip(names, row))  # noqa: B905 (the columns are the names)
@@ -80,10 +82,11 @@ def instances(model: type[M], condition: str, *values: object) -> list[M]:
     return found
 
 
-def by_key(model: type[M], keys: Collection[int]) -> dict[int, M]:
+def by_key(model: type[M], keys: Collection[int], only: tuple[str, ...] = ()) -> dict[int, M]:
     """As the ORM's `in_bulk`, for fewer keys than a statement may have values."""
     column = model._meta.pk.column
-    return {row.pk: row for row in instances(model, f'"{column}" IN ?', set(keys))} if keys else {}
+    found = instances(model, f'"{column}" IN ?', set(keys), only=only) if keys else []
+    return {row.pk: row for row in found}
 
 
 def aware(moment: datetime) -> datetime:
@@ -112,8 +115,11 @@ def _row_maker(columns: tuple[str, ...]) -> Callable[[tuple[Any, ...]], Any]:
 
 
 @cache
-def _reading(model: type[models.Model]) -> tuple[str, list[str], list[tuple[str, Conversion]]]:
-    columns = {field.attname: column_of(field) for field in model._meta.fields}
+def _reading(
+    model: type[models.Model], only: tuple[str, ...]
+) -> tuple[str, list[str], list[tuple[str, Conversion]]]:
+    wanted = (field for field in model._meta.fields if not only or field.name in only)
+    columns = {field.attname: column_of(field) for field in wanted}
     selected = ", ".join(column for column, _ in columns.values())
     conversions = [(name, convert) for name, (_, convert) in columns.items() if convert]
     return f"SELECT {selected} FROM {model._meta.db_table} WHERE ", list(columns), conversions

@@ -12,11 +12,11 @@ from bugarchive.archive.storage.writing import database_time
 from bugarchive.fold.news import News
 from bugarchive.gcc.markers import branch_order
 from bugarchive.reports.activity import EventRow, MassEdit, events_between, mass_edits
-from bugarchive.reports.digest.blockers import open_blockers
+from bugarchive.reports.digest.backlog import Blockers, backlog_of
 from bugarchive.reports.digest.covering import Covered, Covering, covering_of
 from bugarchive.reports.digest.lines import Line, full_lines, most_urgent_first, together_by_culprit
 from bugarchive.reports.digest.yours import Yours
-from bugarchive.reports.open_regressions import BranchCount, OpenRegressions
+from bugarchive.reports.open_regressions import BranchCount
 from bugarchive.reports.past import (
     ALL_COLUMNS,
     BUG_OF_TRACKER,
@@ -86,22 +86,16 @@ class Digest:
         return not has_news and self.covering.covered is not Covered.NOT_AT_ALL
 
 
-def regressions_in_period(
-    period: CalendarPeriod, tracker: str, past_filter: PastFilter
-) -> OpenRegressions:
-    return OpenRegressions(tracker, second_of(period.start), second_of(period.end), past_filter)
-
-
 def periodic_digest(
     period: CalendarPeriod, tracker: str, query: str = "", doubts: Sequence[str] = ()
 ) -> Digest:
     past_filter = PastFilter(query)
-    regressions = regressions_in_period(period, tracker, past_filter)
+    backlog = backlog_of(period, tracker, past_filter)
     start, end = second_of(period.start), second_of(period.end)
     events = events_between(start, end, tracker)
     touched = _touched(events, period, tracker, past_filter)
     mail = mail_dates(tracker)
-    open_p1 = open_blockers(regressions, period, tracker, mail)
+    open_p1 = Blockers(backlog.blockers, backlog.silent_keys, tracker, end)
     times = map(database_time, (period.start, period.end, period.end))
     return Digest(
         period=period,
@@ -110,8 +104,8 @@ def periodic_digest(
         mail=mail,
         covering=covering_of(period, tracker),
         doubts=doubts,
-        counts=regressions.counts(),
-        first_seen=regressions.first_seen_open(),
+        counts=backlog.counts,
+        first_seen=backlog.first_seen,
         filed=fixed_sql.value(FILED, *times, tracker_bits(tracker)),
         parts={
             Part.OPEN_P1: open_p1,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bugarchive.archive.keys import number_of
 from bugarchive.gcc.priorities import PRIORITIES
-from bugarchive.reports.digest.blockers import Blockers
+from bugarchive.reports.digest.backlog import Blockers
 from bugarchive.reports.digest.lines import Line
 from bugarchive.reports.digest.weekly import Part
 from bugarchive.reports.open_regressions import ALL_BRANCHES, NO_BRANCH, BranchCount

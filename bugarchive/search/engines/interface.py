@@ -3,7 +3,7 @@
 Every text that it is given is already a row of tokens with blanks between them.
 """
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Protocol
@@ -111,6 +111,9 @@ class Reader(Hashable, Protocol):
 
     def facets(self, plan: Plan) -> dict[str, int]:
         """How many matches have each token of the field `facets`."""
+
+    def facets_soon(self, plan: Plan) -> Callable[[], dict[str, int]]:
+        """A function that gives `facets`, which an engine may count while its caller goes on."""
 
     def tokens(self, field: str, prefix: str) -> dict[str, int]:
         """The tokens that start so, with how many documents have each."""

@@ -1,7 +1,8 @@
 """The default engine."""
 
 import os
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
@@ -29,6 +30,10 @@ from bugarchive.search.engines.interface import (
 _TOKENIZER = "blanks"
 _WRITER_HEAP_BYTES = 96_000_000
 _MAX_BUCKETS = 60_000  # Tantivy stops at ten unless told, and refuses more than 65,000.
+# A set of terms is first compiled to an automaton, which takes longer than looking up this many.
+_FEW_TOKENS = 40
+# Tantivy lets go of Python's lock while it counts, so that can be done on another core.
+_COUNTERS = ThreadPoolExecutor(4, "facets")
 
 
 @contextmanager
@@ -141,6 +146,9 @@ class TantivyReader:
         counted = self._searcher.aggregate(self._query(plan), {"facets": {"terms": terms}})
         return {bucket["key"]: bucket["doc_count"] for bucket in counted["facets"]["buckets"]}
 
+    def facets_soon(self, plan: Plan) -> Callable[[], dict[str, int]]:
+        return _COUNTERS.submit(self.facets, plan).result
+
     @_reporting_damage()
     def tokens(self, field: str, prefix: str) -> dict[str, int]:
         return dict(self._searcher.terms_with_prefix(field, prefix))
@@ -177,6 +185,9 @@ class TantivyReader:
                 return Query.boost_query(Query.phrase_query(self._schema, field, [*tokens]), weight)
             case AnyToken(field, (token,)):
                 return _unscored(Query.term_query(self._schema, field, token, "basic"))
+            case AnyToken(field, tokens) if len(tokens) <= _FEW_TOKENS:
+                terms = (Query.term_query(self._schema, field, each, "basic") for each in tokens)
+                return _unscored(Query.boolean_query([(Occur.Should, term) for term in terms]))
             case AnyToken(field, tokens):
                 return _unscored(Query.term_set_query(self._schema, field, tokens))
             case Between(column, low, high):

@@ -1,7 +1,7 @@
 """The engine in pure Python: the same answers, far more slowly."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from heapq import nlargest, nsmallest
 from pathlib import Path
@@ -130,6 +130,9 @@ class WhooshReader:
             for number in scores:
                 counts.update(column[number].decode().split())
         return dict(counts)
+
+    def facets_soon(self, plan: Plan) -> Callable[[], dict[str, int]]:
+        return lambda: self.facets(plan)
 
     def tokens(self, field: str, prefix: str) -> dict[str, int]:
         found = (token.decode() for token in self._reader.expand_prefix(field, prefix))

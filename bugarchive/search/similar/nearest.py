@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from bugarchive.archive.keys import bug_key, number_of
 from bugarchive.archive.models import Bug
 from bugarchive.archive.queries.bug_report import BugReport
-from bugarchive.archive.queries.lookup import bugs_by_key
+from bugarchive.archive.queries.lookup import LISTED_FIELDS, bugs_by_key
 from bugarchive.archive.queries.revision_links import links_of_bug, links_of_revisions
 from bugarchive.gcc.revisions import Revision
 from bugarchive.matching import SameCrash, same_crash_bugs
 from bugarchive.search.engines.interface import AnyToken, Either, Every, Phrase, Plan, Reader
-from bugarchive.search.filters import keys_plan
 from bugarchive.search.index import consult
 from bugarchive.search.similar.resemblance import (
     Rarity,
@@ -19,7 +19,7 @@ from bugarchive.search.similar.resemblance import (
     fields_of,
     rarity_in,
 )
-from bugarchive.search.similar.traits import Traits, traits_from, traits_of
+from bugarchive.search.similar.traits import AnyTraits, traits_of
 from bugarchive.search.vocabulary import filter_token
 
 MOST_SIMILAR = 10
@@ -50,7 +50,7 @@ class SimilarBug:
 class Inquiry:
     """A report whose likes are sought: a filed bug, which has a `key`, or a draft."""
 
-    traits: Traits
+    traits: AnyTraits
     tracker: str
     culprits: Sequence[Revision] = ()
     same_crash: Sequence[SameCrash] = ()
@@ -70,7 +70,7 @@ def lookalikes_of(report: BugReport, limit: int) -> list[SimilarBug]:
     """
     bug = report.bug
     listed = frozenset(related.bug.key for related in report.related[:MOST_EXCLUDED] if related.bug)
-    traits = traits_from(bug, report.thread.comments)
+    traits = traits_of([bug])[bug.key]
     inquiry = Inquiry(traits, bug.tracker, key=bug.key, without=listed)
     return nearest_bugs(inquiry, limit, CANDIDATES_FOR_A_PAGE)
 
@@ -90,9 +90,9 @@ def _nearest(inquiry: Inquiry, limit: int, candidates: int, reader: Reader) -> l
     yardstick = Yardstick(inquiry.traits, rarity)
     crashes = {each.bug.key: each.reason for each in inquiry.same_crash}
     culprits = _of_same_culprit(inquiry.culprits)
-    keys = {*reader.top(_plan(inquiry, rarity), None, 0, candidates), *crashes}
+    keys = {*_candidates(inquiry, rarity, candidates, reader), *crashes}
     keys.update(sorted(culprits)[-MOST_OF_ONE_CULPRIT:])
-    bugs = bugs_by_key(key for key in keys if key != inquiry.key).values()
+    bugs = bugs_by_key(keys - {inquiry.key or 0}, LISTED_FIELDS).values()
     held = [bug for bug in bugs if bug.tracker == inquiry.tracker]
     traits = traits_of(held)
     # The crash matcher gives its likeliest first.
@@ -118,6 +118,16 @@ def _of_same_culprit(culprits: Sequence[Revision]) -> dict[int, str]:
     return {link.bug_key: f"same culprit {link.revision.label}" for link in links}
 
 
+def _candidates(inquiry: Inquiry, rarity: Rarity, most: int, reader: Reader) -> list[int]:
+    """The index answers in half the time with no filter, and most archives have one tracker."""
+    plan, passed = _plan(inquiry, rarity), {inquiry.key, *inquiry.without}
+    keys = reader.top(plan, None, 0, most + len(passed))
+    if any(key != bug_key(inquiry.tracker, number_of(key)) for key in keys):
+        tracker = AnyToken("filters", (filter_token("tracker", inquiry.tracker),))
+        keys = reader.top(Every((plan, tracker)), None, 0, most + len(passed))
+    return [key for key in keys if key not in passed][:most]
+
+
 def _plan(inquiry: Inquiry, rarity: Rarity) -> Plan:
     """Any of the report's rarest terms. One that no other bug has would only waste a place."""
     traits, own_count = inquiry.traits, int(inquiry.key is not None)
@@ -135,6 +145,4 @@ def _plan(inquiry: Inquiry, rarity: Rarity) -> Plan:
             asked.append(Phrase(summary_field, (term,), weight * SUMMARY_WEIGHT))
         if not is_common:
             asked.append(Phrase(text_field, (term,), weight))
-    tracker = AnyToken("filters", (filter_token("tracker", inquiry.tracker),))
-    itself = [] if inquiry.key is None else [keys_plan([inquiry.key, *inquiry.without])]
-    return Every((Either(tuple(asked)), tracker), tuple(itself))
+    return Either(tuple(asked))

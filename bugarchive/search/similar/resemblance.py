@@ -1,12 +1,12 @@
 """How much one report resembles another, and in what."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Set
 from dataclasses import dataclass
 from functools import lru_cache
 from math import exp, log, sqrt
 
 from bugarchive.search.engines.interface import Reader
-from bugarchive.search.similar.traits import Traits, is_flag, is_whole
+from bugarchive.search.similar.traits import AnyTraits, is_flag, is_whole
 
 # What each measure of a `Resemblance` counts for. `python -m benchmarks.similar tune` fits them,
 # but gives summaries less than here: bugs that name one another often copy text, and drafts do not.
@@ -95,12 +95,12 @@ class Resemblance:
 class Yardstick:
     """Holds other reports against one."""
 
-    def __init__(self, own: Traits, rarity: Rarity) -> None:
+    def __init__(self, own: AnyTraits, rarity: Rarity) -> None:
         self._own, self._rarity = own, rarity
         self._summary_mass = rarity.mass(own.summary_terms) or 1
         self._text_mass = rarity.mass(own.terms) or 1
 
-    def measures(self, other: Traits) -> dict[str, float]:
+    def measures(self, other: AnyTraits) -> dict[str, float]:
         """All but `crash` and `culprit`, which the archive knows and the text does not."""
         own = self._own
         return {
@@ -113,10 +113,13 @@ class Yardstick:
             "age": _nearness(own.year, other.year),
         }
 
-    def reasons(self, other: Traits) -> list[str]:
+    def reasons(self, other: AnyTraits) -> list[str]:
         """What the two texts share, the most telling first."""
         own, shared = self._own, self._own.terms & other.terms
-        flags = {term for term in shared if is_flag(term)}
+        wholes = list(filter(is_whole, shared))
+        flags = set(filter(is_flag, wholes))
+        # A word that is only a part of a shared flag or name is not named again.
+        parts = set("_".join(wholes).replace("-", "_").split("_"))
         in_summary = (own.summary_terms & other.summary_terms) - flags
         rare = {term for term in shared - flags - in_summary if self._is_rare(term)}
         reasons = [f"the same {each}" for each in self._diagnostics(other)[:1]]
@@ -125,19 +128,19 @@ class Yardstick:
             ("flags in common:", {flag for flag in flags if self._is_rare(flag)}),
             ("rare words in common:", rare),
         ):
-            if named := self._named(terms, shared):
+            if named := self._named(terms - parts):
                 reasons.append(f"{label} {named}")
         if lines := len(self._code(other)):
             reasons.append(f"{lines} line{'s' * (lines > 1)} of code in common")
-        return reasons or [f"words in common: {self._named(shared, shared)}"] * bool(shared)
+        return reasons or [f"words in common: {self._named(shared - parts)}"] * bool(shared)
 
-    def circumstances(self, other: Traits) -> list[str]:
+    def circumstances(self, other: AnyTraits) -> list[str]:
         own = self._own
         reasons = [f"both on {name}" for name in sorted(own.architectures & other.architectures)]
         is_shared = own.component and own.component == other.component
         return [*reasons, f"both in {own.component}"] if is_shared else reasons
 
-    def _of_words(self, other: Traits) -> dict[str, float]:
+    def _of_words(self, other: AnyTraits) -> dict[str, float]:
         own, mass = self._own, self._rarity.mass
         summary_mass = mass(other.summary_terms) or 1
         in_summaries = mass(own.summary_terms & other.summary_terms)
@@ -153,24 +156,17 @@ class Yardstick:
             "text": min(mass(own.terms & other.terms) / sqrt(self._text_mass * text_mass), 1),
         }
 
-    def _code(self, other: Traits) -> frozenset[str]:
+    def _code(self, other: AnyTraits) -> frozenset[str]:
         return self._own.code_lines and self._own.code_lines & other.code_lines
 
-    def _diagnostics(self, other: Traits) -> list[str]:
-        return [
-            f"{each.kind}, “{wording}”" + (f" [{each.flag}]" if each.flag else "")
-            for wording, each in self._own.diagnostics.items()
-            if wording in other.diagnostics
-        ]
+    def _diagnostics(self, other: AnyTraits) -> list[str]:
+        return [name for said, name in self._own.diagnostics.items() if said in other.diagnostics]
 
     def _is_rare(self, term: str) -> bool:
         return self._rarity.count(term) * 50 <= self._rarity.bugs
 
-    def _named(self, terms: Iterable[str], shared: frozenset[str]) -> str:
-        """The rarest few, without those that are only parts of a shared flag or name."""
-        compounds = (term.replace("-", "_").split("_") for term in shared if is_whole(term))
-        parts = {part for compound in compounds for part in compound}
-        named = self._rarity.rarest(term for term in terms if term not in parts)
+    def _named(self, terms: Set[str]) -> str:
+        named = self._rarity.rarest(terms)
         return ", ".join(map(self._own.spelling, named[:TERMS_NAMED]))
 
 

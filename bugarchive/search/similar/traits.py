@@ -1,15 +1,16 @@
 """What a report is compared by: its summary, its description and a few fields."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 from django.utils.functional import cached_property
+from msgspec import Struct, msgpack
 
 from bugarchive.archive.models import Bug
+from bugarchive.archive.storage.precomputed import precomputed_parts
 from bugarchive.archive.storage.threads import packed_threads, unpack_comments
-from bugarchive.fold.thread import ThreadComment
 from bugarchive.gcc.crashes import architectures_in
 from bugarchive.gcc.failures import BuildFailure, failures_in_comment, plain_mistake
 from bugarchive.gcc.markers import find_marker
@@ -81,10 +82,13 @@ class Traits:
         return frozenset(line for line in packed if len(line) >= SHORTEST_CODE_LINE)
 
     @cached_property
-    def diagnostics(self) -> dict[str, BuildFailure]:
-        """Its warnings and errors by their wording, less those that any typing mistake gives."""
-        failures = failures_in_comment(self.description[:CHARACTERS_READ])
-        return {each.wording: each for each in failures if not plain_mistake(each)}
+    def diagnostics(self) -> dict[str, str]:
+        """Its warnings and errors, named by their wording, less those that any slip gives."""
+        return {
+            each.wording: _named(each)
+            for each in failures_in_comment(self.description[:CHARACTERS_READ])
+            if not plain_mistake(each)
+        }
 
     @cached_property
     def architectures(self) -> frozenset[str]:
@@ -92,27 +96,64 @@ class Traits:
 
     def spelling(self, term: str) -> str:
         """One of its terms with the capitals that it was written with: -Wrestrict, NRVO."""
-        text = f"{self.summary}\n{self.description[:CHARACTERS_READ]}"
-        lower = text.lower()
+        text, lower = self._text_in_both_cases
         at = lower.find(term)
         while at > 0 and lower[at - 1].isalpha():
             at = lower.find(term, at + 1)
         spelled = text[at : at + len(term)]
         return spelled if spelled.lower() == term else term
 
+    def precomputed(self) -> "PrecomputedTraits":
+        spellings = {t: spelled for t in self.terms if (spelled := self.spelling(t)) != t}
+        *same_names, _ = PrecomputedTraits.__struct_fields__
+        return PrecomputedTraits(
+            **{name: getattr(self, name) for name in same_names}, spellings=spellings
+        )
 
-def traits_of(bugs: Sequence[Bug]) -> dict[int, Traits]:
+    @cached_property
+    def _text_in_both_cases(self) -> tuple[str, str]:
+        text = f"{self.summary}\n{self.description[:CHARACTERS_READ]}"
+        return text, text.lower()
+
+
+class PrecomputedTraits(Struct, frozen=True, array_like=True):
+    """Traits with every part read already, and without their text."""
+
+    component: str | None
+    keywords: tuple[str, ...]
+    year: float | None
+    summary_terms: frozenset[str]
+    terms: frozenset[str]
+    code_lines: frozenset[str]
+    diagnostics: dict[str, str]
+    architectures: frozenset[str]
+    spellings: dict[str, str]
+
+    def spelling(self, term: str) -> str:
+        return self.spellings.get(term, term)
+
+
+AnyTraits = Traits | PrecomputedTraits
+
+_PRECOMPUTED = msgpack.Decoder(PrecomputedTraits)
+
+
+def traits_of(bugs: Sequence[Bug]) -> dict[int, AnyTraits]:
     """By the bugs' keys."""
-    packed = dict(packed_threads((bug.key for bug in bugs), MAX_PACKED_THREAD))
-    return {
-        bug.key: traits_from(bug, unpack_comments(packed[bug.key]) if bug.key in packed else ())
-        for bug in bugs
-    }
+    precomputed = precomputed_parts("traits", [bug.key for bug in bugs], _PRECOMPUTED)
+    return {**precomputed, **read_traits([bug for bug in bugs if bug.key not in precomputed])}
 
 
-def traits_from(bug: Bug, comments: Iterable[ThreadComment]) -> Traits:
+def read_traits(bugs: Sequence[Bug]) -> dict[int, Traits]:
+    """The same from their threads, and so with their text."""
+    packed = dict(packed_threads((bug.key for bug in bugs), MAX_PACKED_THREAD)) if bugs else {}
+    return {bug.key: traits_from(bug, packed.get(bug.key, b"")) for bug in bugs}
+
+
+def traits_from(bug: Bug, packed_thread: bytes) -> Traits:
     """Where the archive lacks a description, the first comment stands in."""
-    first = next(iter(comments), None)
+    is_read = 0 < len(packed_thread) <= MAX_PACKED_THREAD
+    first = next(unpack_comments(packed_thread), None) if is_read else None
     return Traits(
         bug.title,
         first.own_text() if first else "",
@@ -130,6 +171,10 @@ def is_flag(term: str) -> bool:
 def is_whole(term: str) -> bool:
     """Whether the index has it among the wholes: a flag, an operator or a name with a `_`."""
     return not term.rstrip("+").isalnum() or term == "operator+" or term == "operator++"
+
+
+def _named(failure: BuildFailure) -> str:
+    return f"{failure.kind}, “{failure.wording}”" + (f" [{failure.flag}]" if failure.flag else "")
 
 
 def _terms(folded: str) -> frozenset[str]:

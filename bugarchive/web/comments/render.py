@@ -1,8 +1,7 @@
 """Comment bodies as HTML, built from strings: a template per block is too slow for a long bug."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 
 from django.utils.safestring import SafeString
 
@@ -12,9 +11,9 @@ from bugarchive.bugmail.addresses import hide_addresses
 from bugarchive.fold.thread import ThreadComment
 from bugarchive.gcc.blocks import Kind, reflow
 from bugarchive.web.comments.highlight import SyntaxHighlighter
-from bugarchive.web.comments.link_spans import URL, LinkSpan, find_link_spans
-from bugarchive.web.comments.linking import Linker
+from bugarchive.web.comments.link_spans import URL, find_link_spans
 from bugarchive.web.comments.listing import WRITTEN_KINDS, Listing, listing_of
+from bugarchive.web.comments.stencils import StencilCutter, fill, fillings_of
 
 # comments.css shows fewer lines than this, so that unfolding always gives more than a few.
 MOST_LINES_UNFOLDED = 24
@@ -27,41 +26,40 @@ _BLANK_LINES = re.compile(r"\n(?:[^\S\n]*+\n)+")
 _ATTACHMENT_ADDRESS = re.compile(r"(?: \[details\])?\n *-->\s\(?https?://\S+(\n)?")
 
 
-@dataclass(frozen=True, slots=True)
-class _Part:
-    kind: Kind
-    text: str
-    mentions: list[LinkSpan]
-    listing: Listing | None
+def render_comments(comments: Sequence[ThreadComment], *, bug: Bug) -> list[SafeString]:
+    """The body of each comment, with its links as things stand now."""
+    cutter = StencilCutter(bug, {comment.anchor for comment in comments})
+    bodies = comment_bodies(comments, bug, cutter)
+    fillings = fillings_of(cutter.blanks, bug)
+    return [fill(body, fillings) for body in bodies]
 
 
-def render_comments(
-    comments: Sequence[ThreadComment], *, bug: Bug, anchors: Collection[str] = ()
+def comment_bodies(
+    comments: Sequence[ThreadComment], bug: Bug, cutter: StencilCutter
 ) -> list[SafeString]:
-    """The body of each comment. Give all of a page's at once: they share a query and a budget.
-
-    `anchors` are those of the thread's comments on other pages.
-    """
-    bodies = [list(_parts(comment, bug)) for comment in comments]
-    mentions = (mention for body in bodies for part in body for mention in part.mentions)
-    linker = Linker(bug, {*anchors, *(comment.anchor for comment in comments)}, mentions)
+    """The same with blanks for links. Give all of a page's at once: they share a budget."""
     highlighter = SyntaxHighlighter()
-    rendered = []
-    for body in bodies:
-        html = "".join(_html(part, bug, linker, highlighter) for part in body)
-        rendered.append(SafeString(f'<div class="comment-text">{html}</div>'))
-    return rendered
+    bodies = ("".join(_blocks(comment, bug, cutter, highlighter)) for comment in comments)
+    return [SafeString(f'<div class="comment-text">{body}</div>') for body in bodies]
 
 
-def _parts(comment: ThreadComment, bug: Bug) -> Iterator[_Part]:
-    for place, (kind, wrapped) in enumerate(comment.block_texts(), start=1):
-        listing = None
-        if kind not in WRITTEN_KINDS:
-            listing = listing_of(bug, comment.anchor, place, kind, wrapped)
-        text = listing.text if listing else _written_text(kind, wrapped, bug)
-        yield _Part(
-            kind, text, find_link_spans(kind, text, bug) if kind in _LINKED_KINDS else [], listing
+def _blocks(
+    comment: ThreadComment, bug: Bug, cutter: StencilCutter, highlighter: SyntaxHighlighter
+) -> Iterator[str]:
+    def linked(kind: Kind, text: str) -> str:
+        return cutter.linked(
+            text, find_link_spans(kind, text, bug) if kind in _LINKED_KINDS else ()
         )
+
+    for place, (kind, wrapped) in enumerate(comment.block_texts(), start=1):
+        if kind in WRITTEN_KINDS:
+            text = _written_text(kind, wrapped, bug)
+            yield _written_html(kind, text, linked(kind, text))
+            continue
+        listing = listing_of(bug, comment.anchor, place, kind, wrapped)
+        text, language = listing.text, listing.language
+        inner = highlighter.html(text, language) if language else linked(kind, text)
+        yield _listing_html(listing, inner, bug)
 
 
 def _written_text(kind: Kind, text: str, bug: Bug) -> str:
@@ -77,16 +75,10 @@ def _written_text(kind: Kind, text: str, bug: Bug) -> str:
     return text
 
 
-def _html(part: _Part, bug: Bug, linker: Linker, highlighter: SyntaxHighlighter) -> str:
-    if part.listing and part.listing.language:
-        inner = highlighter.html(part.text, part.listing.language)
-    else:
-        inner = linker.html(part.text, part.mentions)
-    if part.listing:
-        return _listing_html(part.listing, inner, bug)
-    if part.kind is Kind.QUOTE:
-        return f'<blockquote><p class="clipped">{inner}</p>{_fold(part.text)}</blockquote>'
-    return f'<p class="{part.kind}">{inner}</p>'
+def _written_html(kind: Kind, text: str, inner: str) -> str:
+    if kind is Kind.QUOTE:
+        return f'<blockquote><p class="clipped">{inner}</p>{_fold(text)}</blockquote>'
+    return f'<p class="{kind}">{inner}</p>'
 
 
 def _listing_html(listing: Listing, inner: str, bug: Bug) -> str:

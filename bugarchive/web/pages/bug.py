@@ -9,14 +9,14 @@ from django.views.decorators.http import require_safe
 from bugarchive.archive.queries.bug_report import BugReport, report_on_bug
 from bugarchive.archive.queries.lookup import NotFound, chosen_tracker, find_bug
 from bugarchive.errors import UserError
-from bugarchive.links import bug_path, bugzilla_url
+from bugarchive.links import bug_json_path, bug_path, bugzilla_url
 from bugarchive.matching import same_crash_bugs
 from bugarchive.search.index import IndexUnavailable
 from bugarchive.search.similar import lookalikes_of
-from bugarchive.web.absent_bugs import addresses_beside, bugzilla_address, numbers_named
+from bugarchive.web.absent_bugs import addresses_beside, bugzilla_address
 from bugarchive.web.my_gcc import asked_gcc
 from bugarchive.web.page_cache import kept_while_current
-from bugarchive.web.pages.thread import people_in, thread_page
+from bugarchive.web.pages.history import history_of, people_in
 
 LOOKALIKES = 4
 RELATED_IN_VIEW = 6
@@ -40,7 +40,8 @@ def bug_page(request: HttpRequest, number: str, tracker: str | None = None) -> H
         "bug": bug,
         "report": report,
         "bugzilla_url": bugzilla_url(bug.tracker, bug.tracker_url, bug.number),
-        "addresses": addresses_beside(bug, numbers_named(report)),
+        "json_path": bug_json_path(bug.tracker, bug.number),
+        "addresses": addresses_beside(bug, [bug.duplicate_of] if bug.duplicate_of else []),
         "assignee": bug.assignee and people.get(bug.assignee, bug.assignee),
         "reporter": bug.reporter and people.get(bug.reporter, bug.reporter),
         "related": report.related[:RELATED_IN_VIEW],
@@ -48,7 +49,7 @@ def bug_page(request: HttpRequest, number: str, tracker: str | None = None) -> H
         "has_unlisted_related": len(report.related) > MAX_RELATED,
         **_lookalikes(report),
         "see_also": [url for url in bug.see_also if url.startswith(("http://", "https://"))],
-        "thread": thread_page(report, request.GET.get("page")),
+        "history": history_of(bug, report.thread, request.GET.get("page")),
     }
     return render(request, "pages/bug.html", context)
 

@@ -7,6 +7,7 @@ from django.views.decorators.http import require_safe
 from bugarchive.archive.queries.lookup import NotFound, trackers_besides
 from bugarchive.bugmail.notification import GCC_TRACKER
 from bugarchive.gcc.versions import users_version
+from bugarchive.reports.digest.backlog import regressions_in_period
 from bugarchive.reports.digest.lines import most_urgent_first, plain_lines
 from bugarchive.reports.digest.selection import digest_named
 from bugarchive.reports.digest.undated import UNDATED, count_undated, undated_digest
@@ -15,7 +16,6 @@ from bugarchive.reports.digest.weekly import (
     Part,
     latest_period,
     periodic_digest,
-    regressions_in_period,
 )
 from bugarchive.reports.known_values import check_query
 from bugarchive.reports.past import mail_dates

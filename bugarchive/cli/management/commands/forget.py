@@ -7,7 +7,7 @@ from bugarchive.archive.ingest.forget import erase_freed_space, forget
 from bugarchive.archive.ingest.sync import mirrors_folder
 from bugarchive.cli.base import ArchiveCommand
 from bugarchive.cli.progress import progress_bar
-from bugarchive.reports.overview import store_overview
+from bugarchive.reports.most_read import store_most_read
 from bugarchive.search.index import rebuild_index
 
 
@@ -27,7 +27,7 @@ class Command(ArchiveCommand):
         # An index only marks a document as deleted, and keeps its words.
         with progress_bar("Indexing") as report:
             rebuild_index(report)
-        store_overview()  # The old one may quote what is being forgotten.
+        store_most_read()  # The old ones may quote what is being forgotten.
         with progress_bar("Erasing freed space"):
             erase_freed_space()
         if removed:

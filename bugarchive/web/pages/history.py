@@ -1,25 +1,30 @@
-"""A bug's thread as the passages of its page."""
+"""The History of a bug's page: its thread, as passages of HTML."""
 
 from dataclasses import dataclass
 from itertools import groupby, islice
 
-from django.core.paginator import Paginator
+from django.core.paginator import Page, Paginator
+from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
-from msgspec import Struct
+from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
-from bugarchive.archive.queries.bug_report import BugReport
+from bugarchive.archive.models import Bug
+from bugarchive.archive.storage.precomputed import precomputed_parts
 from bugarchive.bugmail.notification import Change, Field, Person
 from bugarchive.fold.scripted_edits import is_housekeeping
 from bugarchive.fold.state import LIST_FIELDS
 from bugarchive.fold.thread import BugThread, ThreadComment, ThreadEntry
-from bugarchive.web.comments import render_comments
+from bugarchive.web.comments.render import comment_bodies
+from bugarchive.web.comments.stencils import Stencil, StencilCutter
 
 ENTRIES_A_PAGE = 250
 OUR_FIELDS = frozenset(Field)
 LABELS = {Field.CC.value: "CC"}
 # Shown only when nothing else happened.
 BOOKKEEPING = frozenset({Field.CC.value, "Ever confirmed", "Ever Confirmed", "Last reconfirmed"})
+
+_STENCILS = msgpack.Decoder(Stencil)
 
 
 class ShownChange(Struct, frozen=True):
@@ -61,28 +66,49 @@ class OtherPage:
 
 
 @dataclass(frozen=True, slots=True)
-class ThreadPage:
-    """The part of a thread that is shown, between the pages that are not."""
+class History:
+    """The part of a thread that is shown, between the pages that are not.
 
+    `gaps` are the ranges of comments that the archive lacks.
+    """
+
+    gaps: list[tuple[int, int]]
     earlier: list[OtherPage]
-    passages: list[Passage]
+    passages: SafeString
     later: list[OtherPage]
 
 
-def thread_page(report: BugReport, number: str | None) -> ThreadPage:
-    pages = Paginator(report.thread.entries, ENTRIES_A_PAGE, orphans=ENTRIES_A_PAGE // 5)
-    shown = pages.get_page(number)
-    others = [
-        OtherPage(page.number, page[0], page[-1], [c.anchor for e in page for c in e.comments])
-        for page in pages
-        if page.number != shown.number
-    ]
-    at = shown.number - 1
-    return ThreadPage(others[:at], _passages(report, list(shown)), others[at:])
+def history_of(bug: Bug, thread: BugThread, page_number: str | None) -> History:
+    pages = _pages(thread)
+    shown = pages.get_page(page_number).number
+    precomputed = precomputed_parts("history", [bug.key], _STENCILS) if shown == 1 else {}
+    stencil = precomputed.get(bug.key) or history_stencil(bug, thread, shown)
+    others = [_other_page(pages.page(number)) for number in pages.page_range if number != shown]
+    passages = stencil.filled(bug)
+    return History(thread.missing_comments(), others[: shown - 1], passages, others[shown - 1 :])
 
 
-def _passages(report: BugReport, entries: list[ThreadEntry]) -> list[Passage]:
-    people = people_in(report.thread)
+def history_stencil(bug: Bug, thread: BugThread, page_number: int = 1) -> Stencil:
+    """One page's passages. They rest on the bug's own rows alone, so they can be precomputed."""
+    cutter = StencilCutter(bug, {comment.anchor for comment in thread.comments})
+    passages = _passages(bug, thread, list(_pages(thread).page(page_number)), cutter)
+    html = render_to_string("pages/bug/passages.html", {"passages": passages, "cutter": cutter})
+    return Stencil(html, cutter.blanks)
+
+
+def _pages(thread: BugThread) -> "Paginator[ThreadEntry]":
+    return Paginator(thread.entries, ENTRIES_A_PAGE, orphans=ENTRIES_A_PAGE // 5)
+
+
+def _other_page(page: "Page[ThreadEntry]") -> OtherPage:
+    anchors = [comment.anchor for entry in page for comment in entry.comments]
+    return OtherPage(page.number, page[0], page[-1], anchors)
+
+
+def _passages(
+    bug: Bug, thread: BugThread, entries: list[ThreadEntry], cutter: StencilCutter
+) -> list[Passage]:
+    people = people_in(thread)
     comments = [
         replace(c, author=people.get(c.author.address, c.author))
         if c.author and not c.author.name
@@ -90,8 +116,7 @@ def _passages(report: BugReport, entries: list[ThreadEntry]) -> list[Passage]:
         for entry in entries
         for c in entry.comments
     ]
-    anchors = {comment.anchor for comment in report.thread.comments}
-    told = zip(comments, render_comments(comments, bug=report.bug, anchors=anchors), strict=True)
+    told = zip(comments, comment_bodies(comments, bug, cutter), strict=True)
     shown = [
         ShownEntry(entry, _changes(entry), list(islice(told, len(entry.comments))))
         for entry in entries

@@ -1,19 +1,39 @@
-"""The P1 bugs that were open at a period's end, and which of them had gone silent."""
+"""What was open at a period's end: the regressions by branch, and the P1 bugs, silent or not."""
 
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import overload
 
+from msgspec import Struct
 from msgspec.structs import replace
 
+from bugarchive.archive.storage.stored_reports import stored_report
 from bugarchive.reports.activity import active_between, last_activity
 from bugarchive.reports.digest.lines import Line, plain_lines
-from bugarchive.reports.open_regressions import OpenRegressions
-from bugarchive.reports.past import MailDates, SpanRow, states_of
+from bugarchive.reports.open_regressions import BranchCount, OpenRegressions
+from bugarchive.reports.past import mail_dates, states_of
+from bugarchive.reports.past_filter import PastFilter
 from bugarchive.reports.weeks import CalendarPeriod, moment_of, second_of
 
 SILENCE = timedelta(weeks=2)
+
+
+class BlockerSpan(Struct, frozen=True, array_like=True):
+    """The span in which a P1 bug was open."""
+
+    id: int
+    bug_id: int
+
+
+@dataclass(frozen=True, slots=True)
+class Backlog:
+    """The part of a digest that reads every open regression. `Digest` explains `first_seen`."""
+
+    counts: list[BranchCount]
+    first_seen: int
+    blockers: list[BlockerSpan]
+    silent_keys: set[int]
 
 
 @dataclass(frozen=True)
@@ -23,7 +43,7 @@ class Blockers(Sequence[Line]):
     There may be thousands, most of them only numbered, so a line is read when it is asked for.
     """
 
-    rows: Sequence[SpanRow]
+    rows: Sequence[BlockerSpan]
     silent_keys: Set[int]
     tracker: str
     end: int
@@ -49,7 +69,7 @@ class Blockers(Sequence[Line]):
             return self._read([self.rows[index]])[0]
         return self._read(self.rows[index])
 
-    def _read(self, rows: Sequence[SpanRow]) -> list[Line]:
+    def _read(self, rows: Sequence[BlockerSpan]) -> list[Line]:
         silent = self.silent_keys & {row.bug_id for row in rows}
         active = last_activity(silent, self.end)
         return [
@@ -59,13 +79,24 @@ class Blockers(Sequence[Line]):
         ]
 
 
-def open_blockers(
-    regressions: OpenRegressions, period: CalendarPeriod, tracker: str, mail: MailDates | None
-) -> Blockers:
-    """The P1 bugs that were open at the period's end."""
-    rows = [row for row in regressions.standing("P1") if row.status]
-    end, silent = second_of(period.end), set()
+def regressions_in_period(
+    period: CalendarPeriod, tracker: str, past_filter: PastFilter
+) -> OpenRegressions:
+    return OpenRegressions(tracker, second_of(period.start), second_of(period.end), past_filter)
+
+
+def backlog_name(period: CalendarPeriod, tracker: str) -> str:
+    return f"backlog {period} {tracker}"
+
+
+def backlog_of(period: CalendarPeriod, tracker: str, past_filter: PastFilter) -> Backlog:
+    if not past_filter.query and (stored := stored_report(backlog_name(period, tracker), Backlog)):
+        return stored
+    regressions = regressions_in_period(period, tracker, past_filter)
+    rows = [BlockerSpan(row.id, row.bug_id) for row in regressions.standing("P1") if row.status]
+    mail, silent = mail_dates(tracker), set()
     # Only where the archive has mail of the two weeks can it tell that a bug had none.
     if rows and mail and (cutoff := min(period.end, mail.last) - SILENCE) >= mail.first:
-        silent = {row.bug_id for row in rows} - active_between(second_of(cutoff), end)
-    return Blockers(rows, silent, tracker, end)
+        active = active_between(second_of(cutoff), second_of(period.end))
+        silent = {row.bug_id for row in rows} - active
+    return Backlog(regressions.counts(), regressions.first_seen_open(), rows, silent)
