@@ -24,7 +24,7 @@ MAIL_SUBJECT = re.compile(r"\s*(?:Subject: Bug \d+\s+)?")
 GIT = re.compile(
     r"""The\s(?P<branch>\S+)\sbranch\shas\sbeen\supdated\sby\s[^<>]{0,200}(?:<[^<>]{0,200}>)?:\s+
         (?:https?://\S+\s+)?
-        commit\s(?:(?P<name>r\d+-\d+)-g)?(?P<hash>[0-9a-f]{7,40})\s+
+        commit\s(?:(?P<name>r\d\d?-\d{1,6})-g)?(?P<hash>[0-9a-f]{7,40})\s+
         (?:Merge:.*+\s++)?
         Author:\s(?P<author>[^<>]{0,200})<(?P<address>[^<>]{0,200})>\s+
         Date:.*""",

@@ -315,7 +315,8 @@ def _in_url(
         return Spelling(_of_name(name), at, url.end())
     digits = text[start:end]
     if url["viewer"] or text[start - 1] == "r":
-        return Spelling(Revision(svn=int(digits)), at, url.end()) if digits.isdecimal() else None
+        is_number = digits.isdecimal() and len(digits) <= 6
+        return Spelling(Revision(svn=int(digits)), at, url.end()) if is_number else None
     return Spelling(Revision(hash=digits), at, url.end()) if len(digits) >= 7 else None
 
 

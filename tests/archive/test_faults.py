@@ -6,8 +6,9 @@ from django.core.management import CommandError, call_command
 from bugarchive import bugmail
 from bugarchive.archive.ingest import derive
 from bugarchive.archive.ingest.faults import OurFault
-from bugarchive.archive.models import Bug, DirtyBug, Message
+from bugarchive.archive.models import Bug, DirtyBug, Mention, Message
 from bugarchive.archive.storage.doctor import check_database
+from bugarchive.gcc.revisions import Revision
 from bugarchive.search.index import index_status
 from tests.support.bugzilla import Thread
 from tests.support.lives import family, regression
@@ -52,6 +53,27 @@ def test_a_rebuild_that_fails_keeps_the_old_rows_and_says_so(
     monkeypatch.undo()
     call_command("rebuild")
     assert (DirtyBug.objects.count(), snapshot()) == (0, before)
+
+
+@pytest.mark.parametrize("number", ["9" * 11, "9" * 23])
+def test_a_number_too_large_for_a_revision_is_only_text(archive, number):
+    bug = Thread(1, "[16 Regression] Melts")
+    bug.file("2026-03-02", f"Since https://gcc.gnu.org/viewcvs?rev={number}")
+    bug.commit("2026-03-03", f"r16-{number}", "ef" * 20)
+    bug.commit("2026-03-04", f"r{number}-1", "ab" * 20)
+    assert archive.add(bug).failed == 0
+    assert archive.bug(1).comment_count == 3
+    assert not Mention.objects.exclude(name=None, svn=None).exists()
+
+
+def test_a_number_too_large_for_its_column_stops_no_other_mail(archive, monkeypatch):
+    def misread(name):
+        return Revision(svn=1 << 40) if name[0] == "r14-777" else Revision(name[0])
+
+    monkeypatch.setattr("bugarchive.gcc.revisions._of_name", misread)
+    bug = Thread(1, "Melts")
+    counts = archive.add(bug.file("2026-03-02", "Hot."), bug.update("2026-03-03", "See r14-777."))
+    assert (counts.failed, archive.bug(1).comment_count) == (1, 1)
 
 
 @every_step

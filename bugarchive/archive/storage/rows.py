@@ -104,7 +104,14 @@ def _conversion(column: "models.Field[Any, Any]") -> Callable[[Any], object] | N
         return _as_json
     if isinstance(column, models.TextField):
         return _fit_for_index if _is_indexed(column) else str
-    return None
+    return _fit_integer if column.get_internal_type() == "IntegerField" else None
+
+
+def _fit_integer(value: object) -> object:
+    """Refused here, its mail is set aside. Refused by the database, it would stop every ingest."""
+    if isinstance(value, int) and value.bit_length() > 31:
+        raise OverflowError(f"{value} is too large to store")
+    return value
 
 
 def _as_json(value: object) -> str:
