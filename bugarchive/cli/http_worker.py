@@ -91,8 +91,11 @@ class _Connection(HTTPChannel):
     parser_class = _Request
 
     def writable(self) -> bool:
-        """A thread sends what it can by itself, and meanwhile the loop would spin on its lock."""
-        return bool(self.will_close if self.requests else super().writable())
+        """Not while a thread is sending by itself, or the loop would spin on its lock."""
+        if not (super().writable() and self.outbuf_lock.acquire(blocking=False)):
+            return False
+        self.outbuf_lock.release()
+        return True
 
     def handle_close(self) -> None:
         if self.request:  # An unfinished upload must not wait for the garbage collector.

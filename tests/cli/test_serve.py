@@ -60,6 +60,20 @@ def test_slow_and_idle_clients_hold_up_nobody(installation):
             assert (reply.status, not reply.read()) == (200, is_empty)
 
 
+def test_nothing_more_is_built_for_a_client_that_has_hung_up(installation):
+    site = installation.serve()
+    with connect(site, b"GET /help HTTP/1.1\r\nHost: localhost\r\n\r\n" * 1000) as client:
+        client.recv(100)
+    counts = [-1]
+
+    def has_stopped():
+        counts.append(fetch(f"{site}/metrics")[1].partition('_count{route="search-help"')[2][:30])
+        return counts[-1] and counts[-1] == counts[-2]
+
+    wait_until(has_stopped)
+    assert float(counts[-1].split()[1]) < 1000
+
+
 def test_unfinished_uploads_cannot_fill_the_memory(installation):
     site, log = installation.serve(), b"make: all\n" * 10_000
     unfinished = upload_of(2 * MAX_LOG_BYTES) + bytes(MAX_LOG_BYTES)
