@@ -1,6 +1,9 @@
 """What an ingest stores for the most read pages is used only while it is true."""
 
+from datetime import timedelta
+
 import pytest
+from django.utils import timezone
 
 from bugarchive.archive.models import Archive, StoredReport
 from bugarchive.archive.storage.stored_reports import replace_stored_reports
@@ -69,3 +72,13 @@ def test_a_slower_ingest_does_not_put_back_older_ones(bugs):
     store_most_read()
     replace_stored_reports({"overview": "older"}, Archive.current().counter - 1)
     assert overview().coverage.bugs == 3
+
+
+def test_mail_that_was_dated_ahead_comes_due(archive, bugs, client, monkeypatch):
+    soon = (timezone.now() + timedelta(days=3)).replace(microsecond=0)
+    archive.add(regression(13, filed=f"{soon:%Y-%m-%d %H:%M:%S}"))
+    store_most_read()
+    assert overview().coverage.last_mail < soon
+    assert "latest digest is" not in client.get("/digests/").text
+    monkeypatch.setattr(timezone, "now", lambda: soon)
+    assert overview().coverage.last_mail == soon

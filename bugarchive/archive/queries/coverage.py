@@ -23,7 +23,11 @@ class Coverage:
     regressions: int
     undated: int
     first_mail: datetime | None
-    last_mail: datetime | None
+
+    @property
+    def last_mail(self) -> datetime | None:
+        """Never kept with the counts: mail that is dated ahead comes due without a write."""
+        return newest_mail()
 
     @property
     def unknown_state(self) -> int:
@@ -50,7 +54,6 @@ def coverage() -> Coverage:
         regressions=sum(count for _, _, is_regression, count in groups if is_regression),
         undated=Bug.objects.filter(changed=None).count(),
         first_mail=earliest.values_list("first_mail", flat=True).first(),
-        last_mail=newest_mail(),
     )
 
 

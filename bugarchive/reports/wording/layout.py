@@ -196,7 +196,8 @@ def _coverage_notes(digest: Digest) -> Iterator[str]:
     if not digest.mail:
         yield f"{lack} See the digest named {UNDATED}."
     elif digest.covering.covered is Covered.NOT_AT_ALL:
-        yield f"{lack} Its latest digest is {latest_period(digest.mail, type(digest.period))}."
+        latest = latest_period(digest.mail, type(digest.period))
+        yield lack if latest == digest.period else f"{lack} Its latest digest is {latest}."
     elif lack:
         yield lack
 
