@@ -52,6 +52,7 @@ def test_the_whole_way(chromium, installation):
         expect(page.locator("h1")).to_have_text("GCC regressions, 2026-W50 (component:c++)")
         page.get_by_role("link", name="Unsubscribe").click()
         page.get_by_role("button", name="Unsubscribe").click()
+        expect(page.locator("main")).to_contain_text("You are unsubscribed")
         page.reload()
         expect(page.locator("main")).to_contain_text(
             "no longer gets the weekly digest of component:c++"
