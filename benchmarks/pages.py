@@ -131,7 +131,7 @@ def time_requests(port: int, requests: Iterable[Request]) -> Timings:
     return time_in_turns([port], requests)[0]
 
 
-def mixed_load(port: int, work: Workload, seconds: float) -> Timings:
+def mixed_load(port: int, work: Workload, seconds: float, turn: int, timings: Timings) -> None:
     """Each client sends its next request as soon as the last is answered, and forces no reload."""
     deadline = time.monotonic() + seconds
 
@@ -143,11 +143,10 @@ def mixed_load(port: int, work: Workload, seconds: float) -> Timings:
             yield replace(make(), is_forced=False)
 
     with ThreadPoolExecutor(CLIENTS) as pool:
-        clients = list(pool.map(lambda seed: time_requests(port, requests(seed)), range(CLIENTS)))
-    return Timings(
-        [each for client in clients for each in client.seconds],
-        [each for client in clients for each in client.errors],
-    )
+        seeds = range(turn * CLIENTS, (turn + 1) * CLIENTS)
+        for client in pool.map(lambda seed: time_requests(port, requests(seed)), seeds):
+            timings.seconds += client.seconds
+            timings.errors += client.errors
 
 
 def _send(port: int, request: Request) -> int:

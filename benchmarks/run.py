@@ -25,7 +25,9 @@ from benchmarks.workload import A_DAYS_MAIL, Workload, messages_in, prepare
 from bugarchive.gcc.markers import branch_order
 
 PEERS = {"notmuch": peers.notmuch, "public-inbox-index": peers.public_inbox}
-DELIVERIES = 10
+DELIVERIES = 20
+# The programs take turns under load, so that a slow minute of the machine is not one's alone.
+LOAD_TURNS = 4
 
 # A label, a result for each program, and how the first compares with the second.
 Row = tuple[str, ...]
@@ -139,13 +141,16 @@ def serving(work: Workload, programs: Sequence[Program], requests: int) -> Itera
 def under_load(work: Workload, programs: Sequence[Program], seconds: int) -> Iterator[Row]:
     if not seconds:
         return
-    results, answers = [], []
-    for program in programs:
-        with program.served() as port, program.running("ingest", work.mbox("copies")) as ingest:
-            timings = pages.mixed_load(port, work, seconds)
-            ended = "" if ingest.poll() is None else " (the ingest ended early)"
-        results.append(_spread(timings) + ended)
-        answers.append(len(timings.seconds) - len(timings.errors))
+    timings, notes = [pages.Timings() for _ in programs], ["" for _ in programs]
+    for turn in range(LOAD_TURNS):
+        for at, program in enumerate(programs):
+            with program.served() as port:
+                pages.time_requests(port, [pages.Request("/healthz")])  # It has started.
+                with program.running("ingest", work.mbox("copies")) as ingest:
+                    pages.mixed_load(port, work, seconds / LOAD_TURNS, turn, timings[at])
+                    notes[at] = notes[at] if ingest.poll() is None else " (the ingest ended early)"
+    results = [_spread(each) + note for each, note in zip(timings, notes, strict=True)]
+    answers = [len(each.seconds) - len(each.errors) for each in timings]
     label = f"{pages.CLIENTS} clients for {seconds} s during an ingest"
     yield _row(label, results, f"{answers[0] / answers[-1]:.1f}")
 
