@@ -5,6 +5,7 @@ import gc
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -17,6 +18,7 @@ from itertools import chain, islice
 from typing import TypeVar
 
 import django
+from django.db import connections
 
 Batch = TypeVar("Batch")
 Result = TypeVar("Result")
@@ -43,7 +45,7 @@ class _Crew:
     pool: ProcessPoolExecutor | None = None
 
     def submit(self, work: Callable[[Batch], Result], batch: Batch) -> Future[Result]:
-        # Spawned, not forked: a fork would share our database connection, locks and index threads.
+        # Spawned: by now a fork would share our database connection, locks, pipes and threads.
         spawning = multiprocessing.get_context("spawn")
         self.pool = self.pool or ProcessPoolExecutor(self.size, spawning, _start_worker)
         with _ctrl_c_held_back():
@@ -66,6 +68,20 @@ def keeping_workers() -> Iterator[None]:
             yield
         finally:
             _kept_crew.reset(token)
+
+
+def fork_workers() -> None:
+    """Start the kept workers as copies of this process, which saves each its half second.
+
+    Only for the very start of a command, before it has opened a lock, a pipe or a socket.
+    """
+    crew = _kept_crew.get()
+    if sys.platform == "linux" and crew.size > 1 and threading.active_count() == 1:
+        connections.close_all()
+        crew.pool = ProcessPoolExecutor(
+            crew.size, multiprocessing.get_context("fork"), _start_worker
+        )
+        crew.submit(int, 0)  # A pool forks at its first job.
 
 
 def map_in_workers(work: Callable[[Batch], Result], batches: Iterable[Batch]) -> Iterator[Result]:

@@ -8,7 +8,7 @@ from django.core.management import CommandParser
 
 from bugarchive.archive.ingest.run import Ingest
 from bugarchive.archive.models import Archive
-from bugarchive.archive.workers import Progress, keeping_workers
+from bugarchive.archive.workers import Progress, fork_workers, keeping_workers
 from bugarchive.cli.base import ArchiveCommand
 from bugarchive.cli.ingesting import describe, fold_and_index
 from bugarchive.cli.progress import progress_bar
@@ -18,6 +18,7 @@ from bugarchive.sources.items import Item
 
 STDIN = "-"
 MOST_NAMED = 10
+BYTES_WORTH_WORKERS = 8_000_000
 
 
 class Command(ArchiveCommand):
@@ -33,9 +34,13 @@ class Command(ArchiveCommand):
         if "" in paths:  # An unset shell variable must not mean the current folder.
             raise UserError("a PATH is empty")
         run = Ingest(tracker)
+        total = 0 if STDIN in paths else sum(size_on_disk(Path(path)) for path in paths)
         with keeping_workers():
+            # A program that calls this command may have anything open.
+            if total > BYTES_WORTH_WORKERS and getattr(self, "_called_from_command_line", False):
+                fork_workers()
             with progress_bar("Storing mail") as report:
-                run.store(_read_all(paths, report))
+                run.store(_read_all(paths, total, report))
             counts = fold_and_index(run)
         if json:
             self.say_json(asdict(counts))
@@ -54,8 +59,7 @@ class Command(ArchiveCommand):
             self.fail(problems[-1], 1)
 
 
-def _read_all(paths: list[str], report: Progress) -> Iterator[Item]:
-    total = 0 if STDIN in paths else sum(size_on_disk(Path(path)) for path in paths)
+def _read_all(paths: list[str], total: int, report: Progress) -> Iterator[Item]:
     done = 0
 
     def advance(size: int) -> None:
