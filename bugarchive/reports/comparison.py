@@ -170,10 +170,7 @@ def _lists(
         plans = {name: Every((each, kept)) for name, each in _plans(old, new, reader).items()}
         counting = {name: reader.facets_soon(plan) for name, plan in plans.items()}
         for name, plan in plans.items():
-            if stretches is None:
-                places = range(total_of(counting[name]()))
-            else:
-                places = stretches.get(name, range(0))
+            places = range(reader.size()) if stretches is None else stretches.get(name, range(0))
             keys = reader.top(plan, Order("gravity"), places.start, len(places))
             total = total_of(counts := counting[name]())
             untargeted = total - counts.get(TARGETED, 0)

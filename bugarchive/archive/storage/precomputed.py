@@ -4,6 +4,7 @@ They only save time. Folding or placing a bug deletes its own. Where one is miss
 by other code, its reader does the same work on the spot.
 """
 
+import os
 from collections.abc import Collection, Sequence
 from functools import cache
 from hashlib import sha256
@@ -46,8 +47,9 @@ def edition() -> int:
     """A hash of all our code and templates, so that nobody has to remember to raise a version."""
     digest = sha256()
     for folder in (Path(bugarchive.__file__).parent, settings.TEMPLATE_DIR):
-        for path in sorted(each for each in folder.rglob("*") if each.suffix in SOURCE_SUFFIXES):
-            digest.update(path.read_bytes())
+        for parent, _, names in sorted(os.walk(folder)):
+            for name in sorted(name for name in names if name.endswith(SOURCE_SUFFIXES)):
+                digest.update(Path(parent, name).read_bytes())
     return int.from_bytes(digest.digest()[:7])
 
 

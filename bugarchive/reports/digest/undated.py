@@ -9,12 +9,20 @@ from django.db.models import Max, QuerySet
 
 from bugarchive.archive.models import Bug, Message, Span
 from bugarchive.archive.queries.caching import until_archive_changes
+from bugarchive.archive.storage import fixed_sql
 from bugarchive.fold.history import FOREVER
 from bugarchive.gcc.markers import branch_order
 from bugarchive.gcc.versions import Version
 from bugarchive.reports.digest.lines import Line, full_lines
 from bugarchive.reports.open_regressions import NO_BRANCH
-from bugarchive.reports.past import ALL_COLUMNS, mail_dates, of_tracker, state_of
+from bugarchive.reports.past import (
+    ALL_COLUMNS,
+    BUG_OF_TRACKER,
+    mail_dates,
+    of_tracker,
+    state_of,
+    tracker_bits,
+)
 from bugarchive.reports.past_filter import PastFilter
 from bugarchive.reports.weeks import Week
 
@@ -59,7 +67,8 @@ def undated_bugs(tracker: str) -> QuerySet[Bug]:
 
 @until_archive_changes
 def count_undated(tracker: str) -> int:
-    return undated_bugs(tracker).count()
+    sql = f"SELECT COUNT(*) FROM archive_bug WHERE changed IS NULL AND {BUG_OF_TRACKER}"
+    return int(fixed_sql.value(sql, tracker_bits(tracker)))
 
 
 def last_undated_ingest(tracker: str) -> datetime | None:

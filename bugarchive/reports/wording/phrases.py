@@ -1,6 +1,7 @@
 """The words for a bug's line, the same on a page, in text and in mail."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from textwrap import shorten
 
 from bugarchive.archive.queries.revision_identity import KnownCommit
@@ -71,7 +72,12 @@ def short_title(line: Line) -> str:
     if (marker := find_marker(title)) and marker.branches:
         rest = f"{title[: marker.start]} {title[marker.end :]}"
         title = " ".join([f"[{'/'.join(marker.branches)}]", *rest.split()])
-    if line.culprits and (spellings := find_revisions(title)):
+    return _without_blame(title) if line.culprits else title
+
+
+@lru_cache(maxsize=2048)  # The same open P1s head every week's digest.
+def _without_blame(title: str) -> str:
+    if spellings := find_revisions(title):
         head, tail = title[: spellings[-1].start], title[spellings[-1].end :]
         if head.endswith(BLAMING_WORDS) and not tail.strip(". "):
             return head.rsplit(maxsplit=1)[0].rstrip(",")

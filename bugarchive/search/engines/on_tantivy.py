@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 import tantivy
@@ -34,6 +34,7 @@ _MAX_BUCKETS = 60_000  # Tantivy stops at ten unless told, and refuses more than
 _FEW_TOKENS = 40
 # Tantivy lets go of Python's lock while it counts, so that can be done on another core.
 _COUNTERS = ThreadPoolExecutor(4, "facets")
+_BUGS_WORTH_A_THREAD = 20_000
 
 
 @contextmanager
@@ -147,6 +148,8 @@ class TantivyReader:
         return {bucket["key"]: bucket["doc_count"] for bucket in counted["facets"]["buckets"]}
 
     def facets_soon(self, plan: Plan) -> Callable[[], dict[str, int]]:
+        if self.size() < _BUGS_WORTH_A_THREAD:
+            return partial(self.facets, plan)
         return _COUNTERS.submit(self.facets, plan).result
 
     @_reporting_damage()

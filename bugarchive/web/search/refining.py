@@ -88,8 +88,12 @@ def facet_groups(
 def _asking(search: Search, sources: list[str]) -> Search:
     """A word such as NEW means a status at the front of a query, unless ALL stands before it."""
     query = " ".join(sources)
-    is_misread = sources and [c.source for c in parse_clauses(sources[0])] != sources[:1]
-    return replace(search, query=f"ALL {query}" if is_misread else query)
+    return replace(search, query=f"ALL {query}" if sources and _is_misread(sources[0]) else query)
+
+
+@lru_cache(maxsize=256)
+def _is_misread(first_source: str) -> bool:
+    return [clause.source for clause in parse_clauses(first_source)] != [first_source]
 
 
 @lru_cache(maxsize=1024)

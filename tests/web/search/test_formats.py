@@ -85,3 +85,11 @@ def test_opensearch_names_the_search_page(archive, client):
     description = ElementTree.fromstring(client.get("/opensearch.xml").content)
     template = description.find("{*}Url[@type='text/html']").get("template")
     assert template == "http://testserver/search?q={searchTerms}"
+
+
+def test_a_large_index_counts_on_another_thread_to_the_same_end(sample, client, monkeypatch):
+    paths = ["/api/search?q=lambda", "/api/search?q=", "/api/compare?from=13.2&to=16.1"]
+    expected = [client.get(path).json() for path in paths]
+    monkeypatch.setattr("bugarchive.search.engines.on_tantivy._BUGS_WORTH_A_THREAD", 0)
+    assert [client.get(path).json() for path in paths] == expected
+    assert expected[0]["facets"]["component"] and "fixed" in expected[2]
