@@ -22,7 +22,7 @@ from bugarchive.fold.pushes import PUSH_ANCHOR
 from bugarchive.gcc.answer.reasons import Citation
 from bugarchive.gcc.answer.testimony import Landing
 from bugarchive.gcc.markers import find_marker
-from bugarchive.gcc.revisions import Revision
+from bugarchive.gcc.revisions import Revision, parse_revision
 from bugarchive.gcc.versions import Version
 from bugarchive.reports.comparison import releases_of
 from bugarchive.search.query import write_term
@@ -34,6 +34,13 @@ AGE_UNITS = (("years", 31_557_600), ("months", 2_629_800), ("days", 86_400), ("h
 def _html(form: str, *values: object) -> SafeString:
     """Django's `format_html`, in a third of the time: a page calls it hundreds of times."""
     return SafeString(form.format(*map(escape, map(str, values))))
+
+
+def capfirst(text: object) -> str:
+    """With a capital, unless it begins with a name such as r13-3358 or g:1a2b3c4."""
+    words = str(text)
+    is_revision = words.startswith(("r", "g:")) and parse_revision(words.split()[0].rstrip(","))
+    return words if is_revision else words[:1].upper() + words[1:]
 
 
 def sentence(message: object) -> str:
@@ -236,7 +243,7 @@ FILTERS = _by_name(
         links.git_url,
         links.citation_path,
     ),
-    *(sentence, thousands, when, bug_path, bug_link, bug_links),
+    *(capfirst, sentence, thousands, when, bug_path, bug_link, bug_links),
     *(bug_heading, bug_facts, with_links),
     *(bug_title, foreign_tracker, status_badge, affects_badge, priority_badge),
     *(revision_link, person_link, anchor_name, anchor_path),

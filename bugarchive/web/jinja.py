@@ -14,9 +14,7 @@ from jinja2.ext import Extension
 from bugarchive.links import route_path
 from bugarchive.web.filters import FILTERS, FUNCTIONS
 
-DJANGOS_FILTERS = (
-    *("capfirst", "date", "pluralize", "slugify", "truncatechars", "urlencode", "yesno"),
-)
+DJANGOS_FILTERS = (*("date", "pluralize", "slugify", "truncatechars", "urlencode", "yesno"),)
 _INCLUDE = re.compile(r'{% include "([^"]+)" %}')
 
 

@@ -48,6 +48,14 @@ def test_a_bugs_page_answers_first(archive, client):
     assert [comment["id"] for comment in bug.select("article")] == [f"c{n}" for n in range(6)]
 
 
+def test_an_answer_that_begins_with_a_revision_keeps_its_spelling(archive, client):
+    bug = Thread(1, "Melts", status="NEW")
+    archive.add(bug.file("2026-03-02", "Hot."), bug.commit("2026-03-03", "r16-900", "ab" * 20))
+    assert words(page(client, "/bugs/1?gcc=16.1").select_one(".your-gcc p")).startswith(
+        "r16-900 was"
+    )
+
+
 def test_a_bugs_page_says_which_comments_it_lacks(archive, client):
     archive.add(as_extract(regression().mails[4]))
     note = words(page(client, "/bugs/100").select_one(".thread .note"))

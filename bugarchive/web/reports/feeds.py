@@ -6,7 +6,6 @@ from django.db.models import Max
 from django.http import HttpRequest, HttpResponse
 from django.utils.feedgenerator import Atom1Feed
 from django.utils.html import format_html
-from django.utils.text import capfirst
 from django.views.decorators.http import require_safe
 
 from bugarchive.archive.models import Message
@@ -30,6 +29,7 @@ from bugarchive.reports.weeks import CalendarPeriod, Month, Week, second_of
 from bugarchive.reports.wording.html import as_html
 from bugarchive.reports.wording.layout import document_of
 from bugarchive.reports.wording.phrases import outlook_headline, remark_text
+from bugarchive.web.filters import capfirst
 from bugarchive.web.reports.listing import tracker_of
 from bugarchive.web.reports.people import DUTY_TITLES, name_of, profile_for
 from bugarchive.web.reports.triage import shown_items
