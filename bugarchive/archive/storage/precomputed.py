@@ -16,10 +16,10 @@ from django.db import transaction
 from msgspec import msgpack
 
 import bugarchive
-from bugarchive.archive.models import Archive, PrecomputedBug
+from bugarchive.archive.models import PrecomputedBug
 from bugarchive.archive.storage import fixed_sql
 from bugarchive.archive.storage.compression import FRAME_OPTIONS, open_frame, zstd
-from bugarchive.archive.storage.writing import insert
+from bugarchive.archive.storage.writing import hold_counter_at, insert
 
 Part = TypeVar("Part")
 
@@ -78,8 +78,7 @@ def store_parts(made: Collection[PackedParts], read_at: int) -> bool:
     The counter is left as it is, since no answer changes.
     """
     with transaction.atomic():
-        # Writers queue on this row.
-        if not Archive.objects.select_for_update().filter(counter=read_at).values_list("pk"):
+        if not hold_counter_at(read_at):
             return False
         PrecomputedBug.objects.filter(bug__in=[each.key for each in made]).delete()
         insert(PrecomputedBug, [(key, stamp, edition(), *parts) for key, stamp, *parts in made])

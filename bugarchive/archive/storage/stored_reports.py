@@ -6,10 +6,10 @@ from typing import TypeVar
 from django.db import transaction
 from msgspec import msgpack
 
-from bugarchive.archive.models import Archive, StoredReport
+from bugarchive.archive.models import StoredReport
 from bugarchive.archive.storage import fixed_sql
 from bugarchive.archive.storage.precomputed import edition
-from bugarchive.archive.storage.writing import insert
+from bugarchive.archive.storage.writing import hold_counter_at, insert
 
 Report = TypeVar("Report")
 
@@ -27,7 +27,6 @@ def replace_stored_reports(reports: Mapping[str, object], counter: int) -> None:
     """By name, as they were at `counter`. Storing them does not count as a change."""
     rows = [(name, counter, edition(), msgpack.encode(each)) for name, each in reports.items()]
     with transaction.atomic():
-        # Writers queue on this row. Another may have come meanwhile, and stored newer ones.
-        if Archive.objects.select_for_update().filter(counter=counter).values_list("pk"):
+        if hold_counter_at(counter):  # Or another writer may have stored newer ones.
             StoredReport.objects.all().delete()
             insert(StoredReport, rows)

@@ -35,6 +35,11 @@ def writing() -> Iterator[int]:
         yield stamp
 
 
+def hold_counter_at(counter: int) -> bool:
+    """Whether the archive is still in that state. If so, writers wait for our transaction."""
+    return bool(Archive.objects.select_for_update().filter(counter=counter).values_list("pk"))
+
+
 def mark_dirty(keys: Iterable[int | None], stamp: int) -> None:
     """Mark these bugs to be folded again. Call it inside `writing()`."""
     rows = [(key, stamp, None) for key in set(keys) if key is not None]
